@@ -1,0 +1,165 @@
+"""Settings, from `revsynth.toml` or the `[tool.revsynth]` table of `pyproject.toml`.
+
+They are plain dataclasses that pydantic validates, so that pydantic is only loaded if there is a file.
+"""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
+
+from annotated_types import Ge, Gt, Interval, MinLen
+
+from revsynth.errors import RevsynthError
+from revsynth.files import decode, read_input
+from revsynth.model import FilterMode, Nature, Severity
+from revsynth.values import Json, as_object
+
+if TYPE_CHECKING:
+    from pydantic import ConfigDict
+    from pydantic_core import ErrorDetails
+
+CONFIG_FILES = ("revsynth.toml", "pyproject.toml")
+FORMAT_VERSION = 1
+
+Share = Annotated[float, Interval(ge=0, le=1)]
+Seconds = Annotated[float, Gt(0)]
+Command = Annotated[list[str], MinLen(1)]
+
+
+class _Table:
+    __pydantic_config__: ClassVar["ConfigDict"] = {
+        "extra": "forbid",
+        "allow_inf_nan": False,
+        "alias_generator": lambda name: name.replace("_", "-"),
+    }
+
+
+@dataclass(frozen=True)
+class ReviewerSettings(_Table):
+    """A linter: a preset by its name, or any command that prints a readable format."""
+
+    command: Command | None = None
+    args: list[str] = field(default_factory=list)
+    format: str | None = None
+    include: list[str] | None = None
+    exclude: list[str] = field(default_factory=list)
+    timeout: Seconds = 120
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class EngineSettings(_Table):
+    """A model: a preset command line by its name, an OpenAI-compatible server, or any command."""
+
+    command: Command | None = None
+    args: list[str] = field(default_factory=list)
+    url: str | None = None
+    model: str | None = None
+    api_key_env: str | None = None
+    max_prompt_chars: Annotated[int, Ge(4000)] | None = None
+    timeout: Seconds = 300
+    optional: bool = False
+
+
+@dataclass(frozen=True)
+class SpecialistSettings(_Table):
+    """An AI reviewer's brief. With keywords, it only runs on changes that mention one."""
+
+    prompt: str
+    keywords: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class RuleSettings(_Table):
+    """What a linter's rule means, under the key "TOOL/RULE". It overrides what revsynth knows."""
+
+    severity: Severity | None = None
+    confidence: Share | None = None
+    nature: Nature | None = None
+    cwe: int | None = None
+    same_as: str | None = None
+
+
+@dataclass(frozen=True)
+class Config(_Table):
+    """The configuration of revsynth."""
+
+    version: Literal[1] = 1
+    fail_on: Literal[Severity, "never"] | None = None
+    fail_confidence: Share = 0.6
+    min_severity: Severity = "low"
+    min_confidence: Share = 0
+    filter_mode: FilterMode | None = None
+    baseline: str = "revsynth-baseline.json"
+    allow_failures: bool = False
+    line_window: Annotated[int, Interval(ge=0, le=100)] = 3
+    agreement_boost: Share = 0.1
+    exclude: list[str] = field(default_factory=list)
+    curator: str | None = None
+    accepted_patterns: list[str] = field(default_factory=list)
+    reviewers: dict[str, ReviewerSettings] = field(default_factory=dict)
+    engines: dict[str, EngineSettings] = field(default_factory=dict)
+    specialists: dict[str, SpecialistSettings] = field(default_factory=dict)
+    rules: dict[str, RuleSettings] = field(default_factory=dict)
+
+
+_SECTIONS: dict[object, Any] = {
+    "reviewers": ReviewerSettings,
+    "engines": EngineSettings,
+    "specialists": SpecialistSettings,
+    "rules": RuleSettings,
+}
+
+
+def load_config(root: Path, path: Path | None = None) -> Config:
+    """The file at `path`, else the first in `root` that has settings, else the defaults."""
+    candidates = [path] if path else [root / name for name in CONFIG_FILES if (root / name).is_file()]
+    for candidate in candidates:
+        if config := parse_config(read_input(candidate), str(path or candidate.name)):
+            return config
+    return Config()
+
+
+def parse_config(data: bytes, name: str) -> Config | None:
+    """None for a `pyproject.toml` that says nothing of revsynth."""
+    text, is_shared = decode(data), name.endswith("pyproject.toml")
+    if is_shared and "revsynth" not in text:
+        return None
+    try:
+        table = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise RevsynthError(f"{name} is not valid TOML: {error}") from error
+    ours = as_object(table.get("tool")).get("revsynth", None if is_shared else table)
+    return None if ours is None else _validated(ours, name)
+
+
+def _validated(table: Json, name: str) -> Config:
+    from pydantic import TypeAdapter, ValidationError
+
+    version = as_object(table).get("version")
+    if type(version) is int and version > FORMAT_VERSION:
+        raise RevsynthError(f"{name} is in format version {version}; upgrade revsynth to read it")
+    try:
+        return TypeAdapter(Config).validate_python(table)
+    except ValidationError as error:
+        raise RevsynthError(f"{name}: " + "; ".join(map(_explained, error.errors()))) from error
+
+
+def _explained(problem: "ErrorDetails") -> str:
+    path = [str(part) for part in problem["loc"]]
+    key = ".".join(path) or "the settings"
+    if problem["type"] == "unexpected_keyword_argument":
+        section = _SECTIONS[path[0]] if len(path) > 1 else Config
+        known = [name.replace("_", "-") for name in section.__dataclass_fields__]
+        return f"unknown key {key!r}. Did you mean {nearest(path[-1], known)!r}?"
+    if problem["type"] == "missing":
+        return f"{key} is missing"
+    wanted = "should be a table" if problem["type"] in ("dataclass_type", "dict_type") else problem["msg"]
+    return f"{key} {wanted.removeprefix('Input ')}, not {problem['input']!r}"
+
+
+def nearest(word: str, known: list[str]) -> str:
+    from rapidfuzz import fuzz
+
+    return max(known, key=lambda candidate: fuzz.ratio(word.lower(), candidate))

@@ -1,0 +1,79 @@
+"""Lines, columns and exact edits on text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import Literal
+
+from revsynth.model import Edit, Fix, Location
+
+ColumnUnit = Literal["code points", "utf-16", "utf-8"]
+
+_LINE_BREAK = re.compile(r"\r\n|\r|\n")
+_CODE_LENGTH = 200
+_CODECS = {"code points": ("utf-32-le", 4), "utf-16": ("utf-16-le", 2), "utf-8": ("utf-8", 1)}
+
+
+def split_lines(text: str) -> list[str]:
+    """Split as editors do; `str.splitlines` also breaks at form feeds and U+2028."""
+    return _LINE_BREAK.split(text) if "\r" in text else text.split("\n")
+
+
+def code_of(line: str) -> str:
+    """A source line as `Finding.code` holds it."""
+    return line[: _CODE_LENGTH * 2].strip()[:_CODE_LENGTH]
+
+
+def prefix_of(text: str, length: int, unit: ColumnUnit) -> str:
+    """The start of `text` that is `length` units long."""
+    codec, width = _CODECS[unit]
+    return text[:length].encode(codec, "replace")[: length * width].decode(codec, "ignore")
+
+
+def length_in(text: str, unit: ColumnUnit) -> int:
+    codec, width = _CODECS[unit]
+    return len(text.encode(codec, "replace")) // width
+
+
+def lines_under(location: Location, lines: Sequence[str]) -> str | None:
+    if location.line is None or location.line > len(lines):
+        return None
+    return "\n".join(lines[location.line - 1 : location.end_line or location.line])
+
+
+def still_applies(fix: Fix, lines: Sequence[str]) -> bool:
+    """Whether every line that the fix touches reads as it did when it was reviewed."""
+    return all(e.before is not None and e.before == lines_under(e.location, lines) for e in fix.edits)
+
+
+class Text:
+    """A file's content, addressable by line and column."""
+
+    def __init__(self, content: str) -> None:
+        self.content = content
+        self.lines = split_lines(content)
+        breaks = _LINE_BREAK.findall(content)
+        self._line_break = breaks[0] if breaks else "\n"
+        widths = (len(line) + len(end) for line, end in zip(self.lines, breaks, strict=False))
+        self._starts = list(accumulate(widths, initial=0))
+
+    def span(self, location: Location) -> tuple[int, int]:
+        line = location.line or 1
+        return self._offset(line, location.column or 1), self._offset(
+            location.end_line or line, location.end_column
+        )
+
+    def edited(self, edits: Iterable[Edit]) -> str:
+        """The content after edits that do not overlap, keeping the file's own line breaks."""
+        pieces, done = [], 0
+        for edit in sorted(edits, key=lambda edit: self.span(edit.location)):
+            start, end = self.span(edit.location)
+            pieces += [self.content[done:start], self._line_break.join(split_lines(edit.text))]
+            done = max(done, start, end)
+        return "".join([*pieces, self.content[done:]])
+
+    def _offset(self, line: int, column: int | None) -> int:
+        if line > len(self.lines):
+            return len(self.content)
+        width = len(self.lines[line - 1])
+        return self._starts[line - 1] + (width if column is None else min(column - 1, width))

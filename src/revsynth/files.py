@@ -1,0 +1,90 @@
+"""Read inputs and write outputs, failing with errors that name the file."""
+
+import codecs
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from revsynth.errors import RevsynthError
+
+INPUT_LIMIT = 2**30
+
+# UTF-32 first: its little-endian mark starts with UTF-16's.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+
+
+def read_input(path: Path) -> bytes:
+    try:
+        with path.open("rb") as stream:
+            if os.fstat(stream.fileno()).st_size > INPUT_LIMIT:
+                raise _too_large(str(path))
+            return read_stream(stream, str(path))
+    except OSError as error:
+        raise RevsynthError(f"cannot read {path}: {error.strerror}") from error
+
+
+def read_stream(stream: BinaryIO, name: str) -> bytes:
+    chunks, size = [], 0
+    while chunk := stream.read(2**24):
+        size += len(chunk)
+        if size > INPUT_LIMIT:
+            raise _too_large(name)
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+def decode(data: bytes) -> str:
+    """Text as people save it: UTF-8, UTF-16 or UTF-32, else a Windows code page."""
+    for mark, codec in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return data.decode(codec, "replace")
+    head = data[:8]
+    if len(head) >= 4 and 0 in head:
+        if not any(head[1::2]):
+            return data.decode("utf-16-le", "replace")
+        if not any(head[0::2]):
+            return data.decode("utf-16-be", "replace")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        text = data.decode(errors="replace")
+        has_real_utf8 = not text.replace("\ufffd", "").isascii()
+        return text if has_real_utf8 else data.decode("cp1252", "replace")
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Readers see the old content or the new, also after a kill or a full disk."""
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # A device or a pipe cannot be replaced.
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except OSError as error:
+        raise RevsynthError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _replace(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".revsynth-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        with suppress(FileNotFoundError):
+            draft.chmod(stat.S_IMODE(path.stat().st_mode))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _too_large(name: str) -> RevsynthError:
+    return RevsynthError(f"{name} is over the limit of 1 GiB for one input")

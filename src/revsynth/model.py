@@ -1,0 +1,217 @@
+"""The core types: what reviewers said, and what triage made of it.
+
+`Finding` and `Run` are stored in merged SARIF under their camel-cased field names, so a field may be
+added (with a default) but never renamed or removed.
+"""
+
+from collections.abc import Iterator
+from typing import Annotated, Final, Literal
+
+from msgspec import Meta, Struct
+
+Severity = Literal["critical", "high", "medium", "low"]
+Nature = Literal["security", "correctness", "performance", "style"]
+Classification = Literal["AGREE", "CHALLENGE", "COMPLEMENT"]
+Status = Literal["ok", "partial", "skipped", "failed"]
+Scope = Literal["all", "diff", "files"]
+FilterMode = Literal["new", "added", "context", "file", "all"]
+HiddenReason = Literal[
+    "suppressed",
+    "passed",
+    "absent",
+    "invalid",
+    "missing_file",
+    "out_of_scope",
+    "below_severity",
+    "below_confidence",
+    "ignored",
+    "dismissed",
+    "baseline",
+]
+_Position = Annotated[int, Meta(ge=1)] | None
+
+WEIGHTS: Final[dict[Severity, int]] = {"critical": 4, "high": 3, "medium": 2, "low": 1}
+DEFAULT_CONFIDENCE: Final = 0.7
+# AI reviewers that name no engine all count as this one, so that they cannot confirm each other.
+UNNAMED_ENGINE: Final = "ai"
+
+
+class _Record(Struct, frozen=True, omit_defaults=True, rename="camel", gc=False):
+    pass
+
+
+class Location(_Record, frozen=True):
+    """Lines and columns start at 1; columns count code points; `end_column` is exclusive."""
+
+    file: str
+    line: _Position = None
+    column: _Position = None
+    end_line: _Position = None
+    end_column: _Position = None
+    message: str | None = None
+
+
+class Edit(_Record, frozen=True):
+    """Replace `location` with `text`. Without columns, that is whole lines less the last line break."""
+
+    location: Location
+    text: str
+    # The whole lines under `location` as they were reviewed; None if the file was not at hand.
+    before: str | None = None
+
+
+class Fix(_Record, frozen=True):
+    """A tool's repair. All its edits address the unmodified file."""
+
+    description: str
+    edits: tuple[Edit, ...]
+    # The tool vouches that applying it keeps the program's meaning.
+    exact: bool = False
+
+
+class Finding(_Record, frozen=True):
+    """One reviewer's claim."""
+
+    reviewer: str
+    engine: str
+    description: str
+    severity: Severity = "medium"
+    confidence: Annotated[float, Meta(ge=0, le=1)] = DEFAULT_CONFIDENCE
+    file: str | None = None
+    line: _Position = None
+    column: _Position = None
+    end_line: _Position = None
+    end_column: _Position = None
+    # The linter that `rule` belongs to, in lower case; None for an AI reviewer's finding.
+    tool: str | None = None
+    rule: str | None = None
+    id: str | None = None
+    # The source line as it was reviewed, stripped and shortened.
+    code: str | None = None
+    # An AI reviewer's own word for the severity. Only findings that have one can be in dispute.
+    judgement: str | None = None
+    category: str | None = None
+    title: str | None = None
+    impact: str | None = None
+    advice: str | None = None
+    fix_code: str | None = None
+    fix_code_language: str | None = None
+    attack_example: str | None = None
+    attack_example_language: str | None = None
+    performance_impact: str | None = None
+    learning: str | None = None
+    # The code that an AI reviewer says it is talking about.
+    quote: str | None = None
+    help_url: str | None = None
+    references: tuple[str, ...] = ()
+    cwes: tuple[int, ...] = ()
+    fixes: tuple[Fix, ...] = ()
+    related: tuple[Location, ...] = ()
+    flows: tuple[tuple[Location, ...], ...] = ()
+    # Set when the finding is hidden whatever the merge's options are.
+    hidden: HiddenReason | None = None
+
+
+class Run(_Record, frozen=True):
+    """One reviewer's turn: how it went, how much it covered and what it found."""
+
+    reviewer: str
+    engine: str
+    status: Status = "ok"
+    reason: str | None = None
+    # Its failure is only a warning.
+    optional: bool = False
+    # What `check` gave it; None for output that was produced elsewhere.
+    scope: Scope | None = None
+    # (i, n): it saw only the i-th of n shares of the files.
+    shard: tuple[int, int] | None = None
+    missing_tests: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    # The input it was read from, for messages. Never stored: it would make reports depend on file names.
+    source: str | None = None
+
+
+class Issue(Struct, frozen=True, gc=False):
+    """Findings that say the same thing. The first member, the most confident, leads."""
+
+    members: tuple[Finding, ...]
+    severity: Severity
+    confidence: float
+    classification: Classification
+    nature: Nature
+    # What it is about, in words that no model wrote: a concept or a linter's rule. Empty if neither is known.
+    topic: str
+    fingerprint: str
+    hidden: HiddenReason | None = None
+
+    @property
+    def lead(self) -> Finding:
+        return self.members[0]
+
+    @property
+    def anchor(self) -> Finding:
+        """The member whose line identifies the issue, whoever leads."""
+        return anchor_of(self.members)
+
+    @property
+    def file(self) -> str | None:
+        return self.members[0].file
+
+    @property
+    def line(self) -> int | None:
+        return self.members[0].line
+
+    @property
+    def priority(self) -> float:
+        return round(WEIGHTS[self.severity] * self.confidence, 2)
+
+    @property
+    def description(self) -> str:
+        """The most detailed of the members' descriptions."""
+        if len(self.members) == 1:
+            return self.members[0].description
+        return max((member.description for member in self.members), key=len)
+
+    @property
+    def title(self) -> str | None:
+        return next((member.title for member in self.members if member.title), None)
+
+    @property
+    def advice(self) -> str | None:
+        offered = (member.advice for member in self.members)
+        return next(filter(None, (*offered, *(fix.description for fix in self.fixes))), None)
+
+    @property
+    def help_url(self) -> str | None:
+        return next((member.help_url for member in self.members if member.help_url), None)
+
+    @property
+    def fixes(self) -> tuple[Fix, ...]:
+        return tuple(dict.fromkeys(fix for member in self.members for fix in member.fixes))
+
+    @property
+    def flagged_by(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(member.reviewer for member in self.members))
+
+    @property
+    def engines(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(member.engine for member in self.members))
+
+
+class Review(Struct, frozen=True):
+    """The result of a merge. Every finding read is a member of exactly one issue, shown or hidden."""
+
+    # Without their findings, which are in the issues.
+    runs: tuple[Run, ...]
+    issues: tuple[Issue, ...]
+    hidden: tuple[Issue, ...]
+
+    def findings(self) -> Iterator[Finding]:
+        return (member for issue in (*self.issues, *self.hidden) for member in issue.members)
+
+
+def anchor_of(members: tuple[Finding, ...]) -> Finding:
+    """A linter's line is exact where a model's is a guess; the first line breaks ties."""
+    if len(members) == 1:
+        return members[0]
+    return min(members, key=lambda m: (m.tool is None, m.line or 0, m.column or 0, m.reviewer, m.description))

@@ -1,0 +1,136 @@
+"""The files under review. Reported paths are mapped onto them, and nothing outside the root is opened."""
+
+import os
+import posixpath
+import re
+import unicodedata
+from collections.abc import Sequence
+from pathlib import Path
+
+from revsynth.edits import ColumnUnit, prefix_of, split_lines
+
+_LARGEST_SOURCE = 2**26
+_DEEPEST_PATH = 64
+_ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
+
+
+def find_root(start: Path) -> Path:
+    """The top of the git work tree around `start`, else `start`. In submodules `.git` is a file."""
+    return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), start)
+
+
+def is_absolute(path: str) -> bool:
+    return _ABSOLUTE.match(path) is not None
+
+
+class SourceTree:
+    """A view of the files under `root`, each read at most once.
+
+    If the root is a snapshot whose links lead into the real project, `mirror_of` names that project.
+    """
+
+    def __init__(self, root: Path, mirror_of: Path | None = None) -> None:
+        self.root = Path(os.path.realpath(root))
+        self._prefix = self.root.as_posix().rstrip("/") + "/"
+        self._readable = [self.root] if mirror_of is None else [self.root, mirror_of]
+        self._listings: dict[str, dict[str, str]] = {}
+        self._data: dict[str, bytes | None] = {}
+        self._lines: dict[str, list[str]] = {}
+
+    def resolve(self, reported: str, bases: Sequence[str] = ()) -> str:
+        """`reported` relative to the root; as given, tidied, if no such file is here.
+
+        A relative path is tried from each of `bases`, folders under the root, and then from the root.
+        """
+        path = posixpath.normpath(reported.replace("\\", "/"))
+        if is_absolute(path):
+            if path.startswith(self._prefix):
+                path = path.removeprefix(self._prefix)
+                return self._spelling(path) or path
+            return self._longest_tail(path) or path
+        for base in (*bases, ""):
+            if found := self._spelling(posixpath.normpath(posixpath.join(base, path))):
+                return found
+        if path.startswith("../"):
+            return self._longest_tail(path) or path
+        if path.startswith(("a/", "b/")):  # Models copy a diff's prefixes.
+            return self._spelling(path[2:]) or path
+        return path
+
+    def folder_of(self, folder: Path) -> str | None:
+        """`folder` relative to the root, if it lies under it."""
+        path = Path(os.path.realpath(folder)).as_posix() + "/"
+        return path.removeprefix(self._prefix).rstrip("/") if path.startswith(self._prefix) else None
+
+    def has(self, path: str) -> bool:
+        return self._spelling(path) == path
+
+    def data(self, path: str) -> bytes | None:
+        if path not in self._data:
+            self._data[path] = self._read(path)
+        return self._data[path]
+
+    def text(self, path: str) -> str:
+        return (self.data(path) or b"").decode("utf-8-sig", "replace")
+
+    def lines(self, path: str) -> Sequence[str]:
+        """Empty if the file cannot be read."""
+        lines = self._lines.get(path)
+        if lines is None:
+            lines = self._lines[path] = [] if self.data(path) is None else split_lines(self.text(path))
+        return lines
+
+    def position_at(self, path: str, offset: int, unit: ColumnUnit) -> tuple[int, int] | None:
+        """The line and column at an offset counted from 0."""
+        data = self.data(path)
+        if data is None or offset < 0:
+            return None
+        if unit == "utf-8":
+            before = data[:offset].decode("utf-8-sig", "ignore")
+        else:
+            before = prefix_of(self.text(path), offset, unit)
+        lines = split_lines(before)
+        return len(lines), len(lines[-1]) + 1
+
+    def _read(self, path: str) -> bytes | None:
+        try:
+            real = Path(os.path.realpath(self._prefix + path))
+            if is_absolute(path) or not self._may_open(real) or not real.is_file():
+                return None
+            return real.read_bytes() if real.stat().st_size <= _LARGEST_SOURCE else None
+        except (OSError, ValueError):
+            return None
+
+    def _may_open(self, real: Path) -> bool:
+        return any(real.is_relative_to(folder) for folder in self._readable)
+
+    def _longest_tail(self, path: str) -> str | None:
+        parts = path.split("/")[-_DEEPEST_PATH:]
+        tails = (self._spelling("/".join(parts[start:])) for start in range(len(parts)))
+        return next(filter(None, tails), None)
+
+    def _spelling(self, path: str) -> str | None:
+        """The path as it is spelled on disk, ignoring letter case only where no exact name exists."""
+        found = ""
+        for part in path.split("/"):
+            listing = self._listing(found)
+            name = listing.get(part) or listing.get("/" + _folded(part))
+            if name is None:
+                return None
+            found = f"{found}/{name}" if found else name
+        return found
+
+    def _listing(self, folder: str) -> dict[str, str]:
+        """Each name under itself, and under a slash and its folded form."""
+        if folder not in self._listings:
+            try:
+                real = Path(os.path.realpath(self._prefix + folder))
+                names = sorted(os.listdir(real)) if self._may_open(real) else []
+            except OSError:
+                names = []
+            self._listings[folder] = {"/" + _folded(name): name for name in names} | {n: n for n in names}
+        return self._listings[folder]
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
