@@ -1,0 +1,52 @@
+"""`bandit --format json`."""
+
+from revsynth.converters.source import Source, has_records, linter_run
+from revsynth.locator import Locator
+from revsynth.model import DEFAULT_CONFIDENCE, Finding, Run
+from revsynth.values import Json, as_list, as_object, as_objects, as_position, as_severity, as_text, as_url
+
+# Even an unsure vulnerability of medium severity stays above any style finding, whose priority is at most 1.
+_CONFIDENCES = {"high": 0.9, "medium": 0.7, "low": 0.55}
+
+
+def detect(content: object) -> bool:
+    report = as_object(content)
+    return report.keys() >= {"results", "metrics"} or has_records(
+        report.get("results"), "test_id", "issue_text"
+    )
+
+
+def convert(content: Json, source: Source) -> list[Run]:
+    findings = (_finding(as_object(result), source.locator) for result in as_list(content.get("results")))
+    errors = [
+        f"{source.locator.file(error.get('filename'))}: {error.get('reason')}"
+        for error in as_objects(content.get("errors"))
+    ]
+    return linter_run("bandit", findings, next(iter(errors), None))
+
+
+def _finding(result: Json, locator: Locator) -> Finding:
+    line, lines = result.get("line_number"), as_list(result.get("line_range"))
+    # The columns belong to the first and last line of the range, which need not start at the reported line.
+    columns_fit = lines[:1] in ([line], [])
+    cwe = as_position(as_object(result.get("issue_cwe")).get("id"))
+    return Finding(
+        "bandit",
+        "bandit",
+        as_text(result.get("issue_text")) or "",
+        as_severity(result.get("issue_severity")) or "medium",
+        _CONFIDENCES.get(str(result.get("issue_confidence")).lower(), DEFAULT_CONFIDENCE),
+        tool="bandit",
+        rule=as_text(result.get("test_id")),
+        category="security",
+        help_url=as_url(result.get("more_info")),
+        cwes=(cwe,) if cwe else (),
+        **locator.place(
+            locator.file(result.get("filename")),
+            line,
+            as_position(result.get("col_offset"), first=0) if columns_fit else None,
+            lines[-1] if lines and columns_fit else None,
+            as_position(result.get("end_col_offset"), first=0) if columns_fit else None,
+            "utf-8",
+        ),
+    )

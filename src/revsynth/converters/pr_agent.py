@@ -1,0 +1,55 @@
+"""PR-Agent's review and code suggestions, as JSON."""
+
+import re
+
+from revsynth.converters import review
+from revsynth.converters.source import Source
+from revsynth.model import Run
+from revsynth.values import Json, as_list, as_number, as_object, as_text
+
+_NO_CONCERN = re.compile(r"(?:no|none|n/a|false)\b", re.IGNORECASE)
+
+
+def detect(content: object) -> bool:
+    return bool(_answer(content).keys() & {"key_issues_to_review", "code_suggestions", "security_concerns"})
+
+
+def convert(content: object, source: Source) -> list[Run]:
+    answer = _answer(content)
+    findings = [_key_issue(as_object(item)) for item in as_list(answer.get("key_issues_to_review"))]
+    findings += [_suggestion(as_object(item)) for item in as_list(answer.get("code_suggestions"))]
+    concern = as_text(answer.get("security_concerns"))
+    if concern and not _NO_CONCERN.match(concern):
+        findings.append({"description": concern, "category": "security"})
+    return review.convert({"agent": "pr-agent", "findings": findings}, source)
+
+
+def _answer(content: object) -> Json:
+    """The model's answer has a `review` key on top; the Action's output is what is inside it."""
+    return as_object(content) | as_object(as_object(content).get("review"))
+
+
+def _key_issue(item: Json) -> Json:
+    return {
+        "file": item.get("relevant_file"),
+        "line": item.get("start_line"),
+        "endLine": item.get("end_line"),
+        "title": item.get("issue_header"),
+        "description": item.get("issue_content"),
+    }
+
+
+def _suggestion(item: Json) -> Json:
+    score = as_number(item.get("suggestion_score", item.get("score")))
+    return {
+        "file": item.get("relevant_file"),
+        "line": item.get("relevant_lines_start"),
+        "endLine": item.get("relevant_lines_end"),
+        "title": item.get("one_sentence_summary"),
+        "description": item.get("suggestion_content"),
+        "category": item.get("label"),
+        "confidence": None if score is None else score / 10,
+        "quote": item.get("existing_code"),
+        "fix_code": item.get("improved_code"),
+        "fix_code_language": item.get("language"),
+    }

@@ -1,0 +1,45 @@
+"""`ruff check --output-format json`, and `json-lines`."""
+
+from revsynth.converters.source import Source, has_records, linter_run, whole_fix
+from revsynth.locator import Locator, Place
+from revsynth.model import Finding, Run
+from revsynth.values import Json, as_list, as_object, as_objects, as_text, as_url
+
+
+def detect(content: object) -> bool:
+    return has_records(content, "filename", "location", "end_location")
+
+
+def convert(content: object, source: Source) -> list[Run]:
+    return linter_run("ruff", (_finding(as_object(item), source.locator) for item in as_list(content)))
+
+
+def _finding(item: Json, locator: Locator) -> Finding:
+    file = locator.file(item.get("filename"))
+    # In a notebook, rows count from the top of a cell, not of the file.
+    in_notebook = item.get("cell") is not None
+    fix = as_object(item.get("fix"))
+    edits = [
+        locator.edit(_place(file, edit, locator), edit.get("content"))
+        for edit in as_objects(fix.get("edits"))
+    ]
+    advice = as_text(fix.get("message"))
+    return Finding(
+        "ruff",
+        "ruff",
+        as_text(item.get("message")) or "",
+        tool="ruff",
+        rule=as_text(item.get("code")) or "invalid-syntax",
+        title=f"cell {item['cell']}, line {as_object(item.get('location')).get('row')}"
+        if in_notebook
+        else None,
+        advice=advice,
+        help_url=as_url(item.get("url")),
+        fixes=() if in_notebook else whole_fix(advice, edits, exact=fix.get("applicability") == "safe"),
+        **(locator.place(file) if in_notebook else _place(file, item, locator)),
+    )
+
+
+def _place(file: str | None, holder: Json, locator: Locator) -> Place:
+    start, end = as_object(holder.get("location")), as_object(holder.get("end_location"))
+    return locator.place(file, start.get("row"), start.get("column"), end.get("row"), end.get("column"))

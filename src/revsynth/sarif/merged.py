@@ -1,0 +1,83 @@
+"""Write a review as one SARIF run that GitHub code scanning accepts as it is."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import sarif_om
+
+from revsynth.model import Issue, Location, Review
+from revsynth.sarif import alert_rules, nodes, stored
+from revsynth.sarif.linehash import line_hashes
+from revsynth.tree import SourceTree
+from revsynth.values import Json
+from revsynth.version import __version__
+
+DEFAULT_CATEGORY = "revsynth"
+
+# Code scanning needs a file for every result. Project-level findings borrow the first of these that exists.
+_PROJECT_FILES = ("README.md", "README.rst", "pyproject.toml", "package.json", "revsynth.toml", ".gitignore")
+
+
+def write_review(review: Review, tree: SourceTree, category: str = DEFAULT_CATEGORY) -> str:
+    project_file = next(filter(tree.has, _PROJECT_FILES), _PROJECT_FILES[0])
+    ids = alert_rules.rule_ids(review.issues, project_file)
+    hashes = _line_hashes(review.issues, tree, project_file)
+    driver = sarif_om.ToolComponent(
+        name="revsynth", semantic_version=__version__, rules=alert_rules.descriptors(review.issues, ids)
+    )
+    troubles = [
+        sarif_om.Notification(message=sarif_om.Message(text=f"{run.reviewer} {run.status}: {run.reason}"))
+        for run in review.runs
+        if run.status != "ok"
+    ]
+    run = sarif_om.Run(
+        tool=sarif_om.Tool(driver=driver),
+        # Without the slash, GitHub reads the id as a run's name and the category as empty.
+        automation_details=sarif_om.RunAutomationDetails(id=category.rstrip("/") + "/"),
+        # The merge succeeded even if a reviewer did not, and GitHub rejects a run that says it failed.
+        invocations=[
+            sarif_om.Invocation(execution_successful=True, tool_execution_notifications=troubles or None)
+        ],
+        column_kind="unicodeCodePoints",
+        results=nodes.Results(
+            _result(issue, rule_id, issue.file or project_file, hashes)
+            for issue, rule_id in zip(review.issues, ids, strict=True)
+        ),
+        properties=stored.run_properties(review.runs, review.hidden),
+    )
+    return nodes.encode_log([run])
+
+
+def _line_hashes(issues: Sequence[Issue], tree: SourceTree, project_file: str) -> dict[str, dict[int, str]]:
+    wanted: dict[str, set[int]] = defaultdict(set)
+    for issue in issues:
+        wanted[issue.file or project_file].add(issue.anchor.line or 1)
+    return {
+        file: {} if (data := tree.data(file)) is None else line_hashes(data, lines)
+        for file, lines in wanted.items()
+    }
+
+
+def _result(issue: Issue, rule_id: str, file: str, hashes: dict[str, dict[int, str]]) -> Json:
+    lead = issue.lead
+    # Without the source, the fingerprint keeps an alert's identity in the line hash's place.
+    line_hash = hashes[file].get(issue.anchor.line or 1) or f"{issue.fingerprint}:1"
+    result = {
+        "ruleId": rule_id,
+        "level": nodes.LEVELS[issue.severity],
+        "message": {"text": issue.description},
+        "locations": [nodes.location(lead if lead.line else Location(file, line=1), file)],
+        "partialFingerprints": {"primaryLocationLineHash": line_hash, "revsynth/v1": issue.fingerprint},
+        "properties": {
+            stored.KEY: {
+                "severity": issue.severity,
+                "confidence": issue.confidence,
+                "priority": issue.priority,
+                "classification": issue.classification,
+                "members": issue.members,
+            }
+        },
+    }
+    if len(issue.members) > 1 or lead.fixes or lead.related or lead.flows:
+        result.update(nodes.details(issue.members))
+    return result

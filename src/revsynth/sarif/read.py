@@ -1,0 +1,108 @@
+"""Read any producer's SARIF log."""
+
+from revsynth.engines import engine_leading
+from revsynth.errors import RevsynthError
+from revsynth.locator import Locator
+from revsynth.model import Finding, HiddenReason, Run, Severity, Status
+from revsynth.sarif import stored
+from revsynth.sarif.places import PlaceReader
+from revsynth.sarif.rules import RuleTable, cwes_of, message_text, security_severity_in
+from revsynth.values import Json, as_list, as_object, as_objects, as_text
+
+_SEVERITIES: dict[str, Severity] = {"error": "high", "warning": "medium"}
+_NOT_PROBLEMS = ("pass", "notApplicable", "informational")
+
+
+def read_log(log: Json, locator: Locator, default_name: str) -> list[Run]:
+    version = as_text(log.get("version")) or "2.1.0"
+    if version.startswith("1."):
+        raise RevsynthError(
+            "it is SARIF 1.0, and only 2.1.0 is read. For the C# compiler, "
+            "use -errorlog:FILE,version=2.1 (in MSBuild: <ErrorLog>FILE,version=2.1</ErrorLog>)"
+        )
+    if not version.startswith("2.1"):
+        raise RevsynthError(f"it is SARIF {version[:20]}, and only 2.1.0 is read")
+    runs: list[Run] = []
+    for run in as_objects(log.get("runs")):
+        reader = _RunReader(run, locator, default_name)
+        runs += stored.read_runs(run, locator.tree, reader.finding) if stored.is_ours(run) else [reader.run()]
+    if not runs:
+        raise RevsynthError("the SARIF log has no runs, so no analysis took place")
+    return runs
+
+
+class _RunReader:
+    def __init__(self, run: Json, locator: Locator, default_name: str) -> None:
+        self._run = run
+        self._reviewer = (
+            as_text(as_object(as_object(run.get("tool")).get("driver")).get("name")) or default_name
+        )
+        name = self._reviewer.lower().removesuffix(" oss")
+        model = engine_leading(name)
+        self._engine = model or name
+        self._tool = None if model else name
+        self._rules = RuleTable(run)
+        self._places = PlaceReader(run, name, locator)
+
+    def run(self) -> Run:
+        findings = tuple(self.finding(as_object(result)) for result in as_list(self._run.get("results")))
+        trouble = self._trouble()
+        status: Status = "ok" if trouble is None else "partial" if findings else "failed"
+        return Run(self._reviewer, self._engine, status, trouble, findings=findings)
+
+    def finding(self, result: Json) -> Finding:
+        rule = self._rules.rule_of(result)
+        text = message_text(result.get("message"), rule.messages) or rule.summary or rule.id
+        locations = as_list(result.get("locations"))
+        security_severity, cwes = rule.security_severity, rule.cwes
+        if "properties" in result or "taxa" in result:
+            security_severity = security_severity_in(as_object(result.get("properties"))) or security_severity
+            cwes = tuple(sorted({*cwes, *cwes_of(result)}))
+        others = locations[1:] + as_list(result.get("relatedLocations"))
+        return Finding(
+            self._reviewer,
+            self._engine,
+            text or "",
+            security_severity or _SEVERITIES.get(self._rules.level_of(result, rule), "low"),
+            rule.confidence,
+            tool=self._tool,
+            rule=rule.id,
+            category="security" if rule.is_security or security_severity else None,
+            help_url=rule.help_url,
+            cwes=cwes,
+            fixes=self._places.fixes(result["fixes"]) if "fixes" in result else (),
+            related=self._places.locations(as_objects(others)) if others else (),
+            flows=self._places.flows(result["codeFlows"]) if "codeFlows" in result else (),
+            hidden=_hidden_reason(result) or (None if text else "invalid"),
+            **self._places.place(locations[0] if locations else None),
+        )
+
+    def _trouble(self) -> str | None:
+        for invocation in as_objects(self._run.get("invocations")):
+            errors = _errors_in(invocation.get("toolExecutionNotifications"))
+            if errors or invocation.get("executionSuccessful") is False:
+                errors += _errors_in(invocation.get("toolConfigurationNotifications"))
+                return errors[0] if errors else "the tool reported that it did not succeed"
+        if not isinstance(self._run.get("results"), list):
+            return "the run has no list of results, so no analysis took place"
+        return None
+
+
+def _errors_in(notifications: object) -> list[str]:
+    return [
+        message_text(notification.get("message"), {}) or "the tool reported an error"
+        for notification in as_objects(notifications)
+        if notification.get("level") == "error"
+    ]
+
+
+def _hidden_reason(result: Json) -> HiddenReason | None:
+    if result.get("kind") in _NOT_PROBLEMS:
+        return "passed"
+    if result.get("baselineState") == "absent":
+        return "absent"
+    if suppressions := result.get("suppressions"):
+        statuses = [suppression.get("status") for suppression in as_objects(suppressions)]
+        if statuses and all(status in (None, "accepted") for status in statuses):
+            return "suppressed"
+    return None

@@ -1,0 +1,175 @@
+"""Find the rule behind a SARIF result, and read what it says."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from revsynth.model import DEFAULT_CONFIDENCE, Severity
+from revsynth.values import (
+    Json,
+    as_list,
+    as_number,
+    as_object,
+    as_objects,
+    as_text,
+    as_texts,
+    as_url,
+    cwes_in,
+)
+
+_PRECISIONS = {"very-high": 0.95, "high": 0.85, "medium": 0.7, "low": 0.55}
+_PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(\d{1,6})\}")
+_LOCATION_LINK = re.compile(r"(?<!\\)\[((?:[^\[\]\\]|\\.){0,300})\]\(\d+\)")
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """What all results of one rule have in common."""
+
+    id: str | None
+    level: str | None
+    security_severity: Severity | None
+    is_security: bool
+    confidence: float
+    cwes: tuple[int, ...]
+    help_url: str | None
+    summary: str | None
+    messages: Json
+
+
+class RuleTable:
+    """The rules of one run. Indexes mean nothing outside their run."""
+
+    def __init__(self, run: Json) -> None:
+        tool = as_object(run.get("tool"))
+        self._driver = as_object(tool.get("driver"))
+        self._extensions = [as_object(extension) for extension in as_list(tool.get("extensions"))]
+        self._descriptors: dict[int, dict[str, Json]] = {}
+        self._rules: dict[object, Rule] = {}
+        self._overrides = [self._levels_set_by(as_object(each)) for each in as_list(run.get("invocations"))]
+
+    def rule_of(self, result: Json) -> Rule:
+        rule_id, index, reference = result.get("ruleId"), result.get("ruleIndex"), result.get("rule")
+        is_plain = reference is None and type(rule_id) is str and (index is None or type(index) is int)
+        key = (rule_id, index) if is_plain else repr((rule_id, index, reference))
+        rule = self._rules.get(key)
+        if rule is None:
+            rule = self._rules[key] = self._find({"id": rule_id, "index": index, **as_object(reference)})
+        return rule
+
+    def level_of(self, result: Json, rule: Rule) -> str:
+        if level := result.get("level"):
+            return str(level).lower()
+        if result.get("kind") not in (None, "fail"):
+            return "none"
+        only_invocation = 0 if len(self._overrides) == 1 else None
+        invocation = as_object(result.get("provenance")).get("invocationIndex", only_invocation)
+        overrides = item_at(self._overrides, invocation)
+        return overrides.get(rule.id or "") or rule.level or "warning"
+
+    def _levels_set_by(self, invocation: Json) -> Json:
+        return {
+            self._find(as_object(override.get("descriptor"))).id or "": _level_in(
+                override.get("configuration")
+            )
+            for override in as_objects(invocation.get("ruleConfigurationOverrides"))
+        }
+
+    def _find(self, reference: Json) -> Rule:
+        rule_id = as_text(reference.get("id"))
+        named = self._component(as_object(reference.get("toolComponent")))
+        if descriptor := item_at(as_list(named.get("rules")), reference.get("index")):
+            return _read_rule(rule_id, descriptor, named)
+        keys = (as_text(reference.get("guid")), rule_id, (rule_id or "").rpartition("/")[0])
+        for component in (named, *self._extensions):
+            for key in filter(None, keys):
+                if found := self._descriptors_of(component).get(key):
+                    return _read_rule(rule_id, found, component)
+        return _read_rule(rule_id, {}, named)
+
+    def _component(self, reference: Json) -> Json:
+        if extension := item_at(self._extensions, reference.get("index")):
+            return extension
+        for key in ("guid", "name"):
+            for extension in self._extensions:
+                if key in reference and extension.get(key) == reference[key]:
+                    return extension
+        return self._driver
+
+    def _descriptors_of(self, component: Json) -> dict[str, Json]:
+        if id(component) not in self._descriptors:
+            rules = reversed(as_objects(component.get("rules")))
+            self._descriptors[id(component)] = {
+                name: rule for rule in rules for key in ("id", "guid") if (name := as_text(rule.get(key)))
+            }
+        return self._descriptors[id(component)]
+
+
+def item_at(table: list[Any], index: object) -> Json:
+    """SARIF spells "unset" as -1, which Python would read as the last item."""
+    return as_object(table[index]) if type(index) is int and 0 <= index < len(table) else {}
+
+
+def security_severity_in(properties: Json) -> Severity | None:
+    score = as_number(properties.get("security-severity"))
+    if score is None:
+        return None
+    return "critical" if score >= 9 else "high" if score >= 7 else "medium" if score >= 4 else "low"
+
+
+def cwes_of(holder: Json) -> tuple[int, ...]:
+    """From a rule's or a result's tags, properties and taxonomy references."""
+    properties = as_object(holder.get("properties"))
+    taxa = [as_object(relation.get("target")) for relation in as_objects(holder.get("relationships"))]
+    names = [*as_texts(properties.get("tags")), *as_texts(properties.get("cwe"))]
+    for taxon in [*taxa, *as_objects(holder.get("taxa"))]:
+        taxonomy = as_object(taxon.get("toolComponent")).get("name")
+        names.append(f"{as_text(taxonomy)}-{as_text(taxon.get('id'))}")
+    return cwes_in(*names)
+
+
+def message_text(message: object, templates: Json) -> str | None:
+    if type(message) is not dict:
+        return as_text(message)
+    text, arguments = as_text(message.get("text")), message.get("arguments")
+    is_template = text is None or bool(arguments)
+    if text is None:
+        template = as_object(templates.get(as_text(message.get("id")) or ""))
+        text = as_text(template.get("text") or template.get("markdown") or message.get("markdown"))
+    # Many producers leave braces unescaped, so doubled ones are only undone where placeholders are in use.
+    if text and is_template:
+        text = _PLACEHOLDER.sub(lambda match: _filled(match, as_list(arguments)), text)
+    if text and "](" in text:
+        text = _LOCATION_LINK.sub(lambda link: re.sub(r"\\([\[\]\\])", r"\1", link[1]), text)
+    return as_text(text)
+
+
+def _filled(match: re.Match[str], arguments: list[Any]) -> str:
+    if match[1] is None:
+        return match[0][0]
+    return str(arguments[int(match[1])]) if int(match[1]) < len(arguments) else match[0]
+
+
+def _level_in(configuration: object) -> str | None:
+    level = as_text(as_object(configuration).get("level"))
+    return level and level.lower()
+
+
+def _read_rule(rule_id: str | None, descriptor: Json, component: Json) -> Rule:
+    properties = as_object(descriptor.get("properties"))
+    severity = security_severity_in(properties)
+    summaries = (
+        message_text(descriptor.get(key), {}) for key in ("shortDescription", "fullDescription", "name")
+    )
+    return Rule(
+        id=rule_id or as_text(descriptor.get("id")),
+        level=_level_in(descriptor.get("defaultConfiguration")),
+        security_severity=severity,
+        is_security=severity is not None or "security" in map(str.lower, as_texts(properties.get("tags"))),
+        confidence=_PRECISIONS.get(as_text(properties.get("precision")) or "", DEFAULT_CONFIDENCE),
+        cwes=cwes_of(descriptor),
+        help_url=as_url(descriptor.get("helpUri")),
+        summary=next(filter(None, summaries), None),
+        messages=as_object(component.get("globalMessageStrings"))
+        | as_object(descriptor.get("messageStrings")),
+    )
