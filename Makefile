@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: demo test lint schemas bench vsix test-editors
+
+demo: .venv/.runtime
+	$(BIN)/revsynth merge examples/reviews --root examples/shop
+
+test: .venv/.dev
+	$(BIN)/pytest -n auto
+
+lint: .venv/.dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+schemas: .venv/.dev
+	$(BIN)/python -m scripts.schemas
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks
+
+vsix:
+	$(MAKE) -C vscode-extension vsix
+
+test-editors: .venv/.dev
+	$(MAKE) -C vscode-extension test-editors
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable '.[dev]'
+	@touch $@ .venv/.runtime

@@ -1,0 +1,3 @@
+from revsynth.cli import main
+
+main(prog_name="revsynth")

@@ -1,0 +1,73 @@
+"""`revsynth merge`."""
+
+import gc
+import sys
+from typing import Any
+
+import click
+
+from revsynth.cli.console import progress
+from revsynth.cli.options import (
+    ReportOptions,
+    at_most_one,
+    change_options,
+    input_options,
+    project_of,
+    report_options,
+)
+from revsynth.cli.reporting import deliver, rendered, tell_troubles
+from revsynth.diff import Change
+from revsynth.reports.wording import count
+from revsynth.triage.gate import exit_code
+from revsynth.workflows.inputs import find_inputs, read_runs
+from revsynth.workflows.merge import merge_runs
+from revsynth.workflows.project import Project
+
+
+@click.command("merge")
+@click.argument("arguments", nargs=-1, required=True, metavar="[ENGINE=]INPUT...")
+@report_options
+@change_options
+@input_options
+def command(
+    arguments: tuple[str, ...],
+    staged: bool,
+    ref: str | None,
+    input_format: str | None,
+    bases: tuple[str, ...],
+    **options: Any,
+) -> None:
+    """Merge reviewers' output into one ranked list.
+
+    An INPUT is a file, a folder of them, or - for standard input. Its format is detected from its content.
+    ENGINE= names the model behind an AI review: engines that agree raise an issue's confidence.
+
+    \b
+    Examples:
+      revsynth merge ruff.json bandit.json mypy.txt
+      revsynth merge claude=a.json codex=b.md --fail-on high
+      ruff check --output-format json | revsynth merge - --diff main
+      revsynth merge reports/ --format sarif -o merged.sarif
+    """
+    at_most_one(staged=staged, diff=ref)
+    gc.disable()  # Findings hold no cycles, and collecting among millions of them takes a third of the time.
+    project, report_as = project_of(options), ReportOptions.of(options)
+    change = _change(project, staged, ref)
+    inputs = find_inputs(arguments, skip=report_as.output)
+    with progress(f"reading {count(len(inputs), 'input')}") as update:
+        runs = read_runs(inputs, project.tree, input_format, bases)
+        update(f"merging {count(sum(len(run.findings) for run in runs), 'finding')}")
+        review = merge_runs(runs, project, change)
+        update(f"writing {count(len(review.issues), 'issue')}")
+        report = rendered(review, project, change, report_as)
+    tell_troubles(runs, allow_failures=project.config.allow_failures)
+    deliver(report, report_as)
+    sys.exit(exit_code(review, project.config))
+
+
+def _change(project: Project, staged: bool, ref: str | None) -> Change | None:
+    if not staged and not ref:
+        return None
+    from revsynth.workflows import target
+
+    return (target.since(project.tree, ref) if ref else target.staged(project.tree)).change

@@ -1,0 +1,149 @@
+"""Options that several commands share."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import click
+
+from revsynth.converters.formats import FORMAT_NAMES
+from revsynth.model import WEIGHTS, FilterMode
+from revsynth.reports.formats import FORMATS
+from revsynth.values import as_confidence
+from revsynth.workflows.project import Project, open_project
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+_SETTINGS = ("fail_on", "min_severity", "min_confidence", "filter_mode", "allow_failures", "baseline")
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    def decorate(command: _Command) -> _Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _confidence(context: click.Context, parameter: click.Parameter, value: str | None) -> float | None:
+    confidence = as_confidence(value)
+    if value is not None and confidence is None:
+        raise click.BadParameter(f"{value!r} is not a confidence such as 0.8 or 80%")
+    return confidence
+
+
+def _absolute(context: click.Context, parameter: click.Parameter, value: Path | None) -> str | None:
+    return None if value is None else os.path.abspath(value)
+
+
+output_option = click.option("-o", "--output", type=FILE, help="Write to this file, atomically.")
+project_options = _together(
+    click.option(
+        "--root",
+        type=click.Path(path_type=Path),
+        metavar="DIR",
+        help="The project's top folder. [default: git's, else .]",
+    ),
+    click.option("--config", "config_path", type=FILE, help="Settings to use in place of revsynth.toml."),
+)
+baseline_option = click.option(
+    "--baseline",
+    type=FILE,
+    callback=_absolute,
+    help="Dismissed and accepted issues. [default: revsynth-baseline.json]",
+)
+input_options = _together(
+    click.option(
+        "--from",
+        "input_format",
+        type=click.Choice(FORMAT_NAMES),
+        metavar="FORMAT",
+        help=f"Do not detect the format: {', '.join(FORMAT_NAMES)}.",
+    ),
+    click.option(
+        "--base",
+        "bases",
+        multiple=True,
+        metavar="[INPUT=]DIR",
+        help="The folder that a reviewer ran in, if not the root.",
+    ),
+)
+change_options = _together(
+    click.option("--staged", is_flag=True, help="Only the staged changes."),
+    click.option(
+        "--diff", "ref", metavar="REF", help="Only the changes since branching off REF, or in A...B."
+    ),
+    click.option(
+        "--filter-mode", type=click.Choice(get_args(FilterMode)), help="What counts as part of the change."
+    ),
+)
+report_options = _together(
+    click.option(
+        "--format",
+        "format_name",
+        type=click.Choice(list(FORMATS)),
+        default="text",
+        metavar="FORMAT",
+        help=f"{', '.join(FORMATS)}. [default: text]",
+    ),
+    output_option,
+    click.option(
+        "--limit",
+        type=click.IntRange(0),
+        metavar="N",
+        help="List at most N issues as text; 0 lists all. [default: 30, or all with -o]",
+    ),
+    click.option(
+        "--category", default="revsynth", metavar="NAME", help="The code scanning category of SARIF output."
+    ),
+    click.option(
+        "--fail-on",
+        type=click.Choice([*WEIGHTS, "never"], case_sensitive=False),
+        help="Exit 1 if an issue is this severe or worse.",
+    ),
+    click.option(
+        "--min-severity",
+        type=click.Choice(list(WEIGHTS), case_sensitive=False),
+        help="Hide less severe issues.",
+    ),
+    click.option(
+        "--min-confidence",
+        metavar="SHARE",
+        callback=_confidence,
+        help="Hide issues below this, such as 0.8 or 80%.",
+    ),
+    click.option("--allow-failures", is_flag=True, default=None, help="Only warn when a reviewer fails."),
+    baseline_option,
+    project_options,
+)
+
+
+@dataclass(frozen=True)
+class ReportOptions:
+    format_name: str
+    output: Path | None
+    limit: int | None
+    category: str
+
+    @classmethod
+    def of(cls, options: dict[str, Any]) -> "ReportOptions":
+        return cls(*(options[name] for name in cls.__dataclass_fields__))
+
+
+def project_of(options: dict[str, Any], *, creates_baseline: bool = False) -> Project:
+    baseline = options.get("baseline")
+    if baseline and not creates_baseline and not Path(baseline).exists():
+        raise click.BadParameter(f"{baseline} does not exist", param_hint="--baseline")
+    return open_project(
+        options["root"], options["config_path"], **{name: options.get(name) for name in _SETTINGS}
+    )
+
+
+def at_most_one(**flags: object) -> None:
+    if len(given := [name for name, value in flags.items() if value]) > 1:
+        names = (name if name.isupper() else f"--{name.replace('_', '-')}" for name in given)
+        raise click.UsageError(f"{' and '.join(names)} cannot be used together.")

@@ -1,0 +1,74 @@
+"""Print a review, and what went wrong on the way to it."""
+
+import os
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from revsynth.cli.console import say, wants_colour, write
+from revsynth.cli.options import ReportOptions
+from revsynth.diff import Change
+from revsynth.model import Review, Run
+from revsynth.reports.formats import View, render
+from revsynth.reports.wording import count, one_line
+from revsynth.triage.gate import nobody_ran
+from revsynth.workflows.project import Project
+
+_DEFAULT_LIMIT = 30
+_NARROWEST, _WIDEST = 50, 120
+
+
+def terminal_view(
+    project: Project, change: Change | None = None, options: ReportOptions | None = None
+) -> View:
+    options = options or ReportOptions("text", None, None, "revsynth")
+    to_file = options.output is not None
+    is_inside = project.tree.folder_of(Path.cwd()) is not None
+    way_up = Path(os.path.relpath(project.root)).as_posix() if is_inside and not to_file else "."
+    return View(
+        project.tree,
+        project.config,
+        change,
+        options.category,
+        colour=not to_file and wants_colour(sys.stdout),
+        width=100 if to_file else min(max(shutil.get_terminal_size((100, 0)).columns, _NARROWEST), _WIDEST),
+        limit=(0 if to_file else _DEFAULT_LIMIT) if options.limit is None else options.limit,
+        path_prefix="" if way_up == "." else f"{way_up}/",
+    )
+
+
+def rendered(review: Review, project: Project, change: Change | None, options: ReportOptions) -> str | None:
+    """None if nobody ran, since an empty report would look clean."""
+    if nobody_ran(review.runs) and not review.issues:
+        return None
+    return render(review, options.format_name, terminal_view(project, change, options))
+
+
+def deliver(report: str | None, options: ReportOptions) -> None:
+    if report is None:
+        say("no reviewer ran, so there is no report", level="error")
+    else:
+        write(report, options.output, for_people=options.format_name == "text")
+
+
+def tell_troubles(runs: Sequence[Run], *, allow_failures: bool = False) -> None:
+    for run in runs:
+        name = (
+            run.reviewer if run.engine in (run.reviewer.lower(), "ai") else f"{run.reviewer} on {run.engine}"
+        )
+        who = f"{name} ({run.source})" if run.source else name
+        reason = one_line(run.reason or "no reason given", 500)
+        if run.status == "failed":
+            kept = f" (kept {count(len(run.findings), 'finding')})" if run.findings else ""
+            say(
+                f"{who} failed: {reason}{kept}",
+                level="warning" if allow_failures or run.optional else "error",
+            )
+        elif run.status != "ok":
+            say(
+                f"{who} {'did not run' if run.status == 'skipped' else 'may be incomplete'}: {reason}",
+                level="warning",
+            )
+        if invalid := sum(finding.hidden == "invalid" for finding in run.findings):
+            say(f"{who}: hid {count(invalid, 'finding')} without usable text", level="warning")

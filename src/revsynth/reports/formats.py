@@ -1,0 +1,45 @@
+"""The table of output formats. A format is a module with `render`."""
+
+from dataclasses import dataclass, field
+from importlib import import_module
+
+from revsynth.config import Config
+from revsynth.diff import Change
+from revsynth.model import Review
+from revsynth.tree import SourceTree
+
+# Name to module. Modules load on first use.
+FORMATS = {
+    "text": "text",
+    "json": "json_report",
+    "sarif": "sarif",
+    "markdown": "markdown",
+    "html": "html",
+    "github": "github",
+    "gitlab": "gitlab",
+    "rdjson": "rdjson",
+    "curated": "curated",
+}
+
+
+@dataclass(frozen=True)
+class View:
+    """What a report may need besides the review."""
+
+    tree: SourceTree
+    config: Config = field(default_factory=Config)
+    # The change under review, if there is one.
+    change: Change | None = None
+    # The code scanning category.
+    category: str = "revsynth"
+    colour: bool = False
+    width: int = 100
+    # The most issues that a report for the terminal lists; 0 lists all.
+    limit: int = 0
+    # The way from the current folder to the root, so that printed paths can be clicked.
+    path_prefix: str = ""
+
+
+def render(review: Review, format_name: str, view: View) -> str:
+    report: str = import_module(f"revsynth.reports.{FORMATS[format_name]}").render(review, view)
+    return report

@@ -1,0 +1,98 @@
+"""`--format text`: the worst issues, grouped by file, for a terminal."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator
+
+import click
+
+from revsynth.model import WEIGHTS, Issue, Review, Severity
+from revsynth.reports import wording
+from revsynth.reports.formats import View
+from revsynth.reports.wording import one_line
+from revsynth.tree import is_absolute
+
+COLOURS: dict[Severity, str] = {"critical": "magenta", "high": "red", "medium": "yellow", "low": "cyan"}
+
+_INDENT = " " * 12
+_LONGEST_TEXT = 600
+
+
+def render(review: Review, view: View) -> str:
+    listed = review.issues[: view.limit or None]
+    by_file: dict[str | None, list[Issue]] = {}
+    for issue in listed:
+        by_file.setdefault(issue.file, []).append(issue)
+    lines = []
+    for file, issues in by_file.items():
+        lines.append(click.style(one_line(file or "Whole project"), bold=True, underline=True))
+        for issue in issues:
+            lines += [*_issue_lines(issue, view), ""]
+    if rest := review.issues[len(listed) :]:
+        lines.append(_dim(f"… and {len(rest):,} more ({_by_severity(rest)}). --limit 0 lists them all."))
+    if review.hidden:
+        lines.append(_dim(f"Hidden: {wording.hidden_tally(review)}."))
+    lines.append(_closing_line(review))
+    return finished("\n".join(lines) + "\n", view)
+
+
+def finished(output: str, view: View) -> str:
+    """Styled lines as they may be printed."""
+    return wording.inert_in_logs(output if view.colour else click.unstyle(output))
+
+
+def _issue_lines(issue: Issue, view: View) -> Iterator[str]:
+    severity = click.style(f"{issue.severity:<8}", fg=COLOURS[issue.severity], bold=True)
+    prefix = view.path_prefix if issue.file and not is_absolute(issue.file) else ""
+    yield f"  {severity}  {one_line(prefix + wording.where(issue))}  {_dim(wording.short_id(issue))}"
+    if issue.title:
+        yield from (click.style(line, bold=True) for line in _wrapped(issue.title, view))
+    yield from _wrapped(issue.description, view)
+    if issue.lead.code:
+        yield (
+            _INDENT
+            + _dim("│ ")
+            + click.style(one_line(issue.lead.code, view.width - len(_INDENT) - 2), fg="blue")
+        )
+    if advice := issue.advice:
+        yield from (click.style(line, fg="green") for line in _wrapped(f"Fix: {advice}", view))
+    if dispute := wording.dispute(issue):
+        yield from (click.style(line, fg="yellow") for line in _wrapped(f"Disputed: {dispute}", view))
+    yield from map(_dim, _wrapped(_provenance(issue), view))
+
+
+def _provenance(issue: Issue) -> str:
+    parts = [wording.speakers(issue), f"confidence {issue.confidence:.0%}"]
+    own_word = (issue.lead.judgement or "").lower()
+    if own_word and own_word not in WEIGHTS:
+        parts.append(f'rated "{own_word}"')
+    if any(fix.exact for fix in issue.fixes):
+        parts.append("fixable")
+    return " · ".join(parts)
+
+
+def _wrapped(text: str, view: View) -> list[str]:
+    line = _INDENT + one_line(text, _LONGEST_TEXT)
+    if len(line) <= view.width:
+        return [line]
+    return textwrap.wrap(
+        line, view.width, subsequent_indent=_INDENT, break_on_hyphens=False, break_long_words=False
+    )
+
+
+def _closing_line(review: Review) -> str:
+    line = click.style(wording.tally(review), bold=True)
+    if review.issues:
+        line += _dim(f" ({_by_severity(review.issues)})")
+    if absent := [run.reviewer for run in review.runs if run.status == "failed"]:
+        line += click.style(f". Incomplete: {one_line(', '.join(dict.fromkeys(absent)))} failed", fg="red")
+    return line
+
+
+def _by_severity(issues: tuple[Issue, ...]) -> str:
+    counts = Counter(issue.severity for issue in issues)
+    return ", ".join(f"{counts[severity]:,} {severity}" for severity in WEIGHTS if counts[severity])
+
+
+def _dim(text: str) -> str:
+    return click.style(text, dim=True)

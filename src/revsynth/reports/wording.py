@@ -1,0 +1,94 @@
+"""Words and clean-ups that several reports share."""
+
+import re
+from collections import Counter
+
+from revsynth.model import WEIGHTS, Finding, HiddenReason, Issue, Review
+from revsynth.triage.merge import judgements
+
+HIDDEN_REASONS: dict[HiddenReason, str] = {
+    "suppressed": "suppressed by its tool",
+    "passed": "not a problem",
+    "absent": "no longer present",
+    "invalid": "without usable text",
+    "missing_file": "in a file that does not exist",
+    "out_of_scope": "outside the change",
+    "below_severity": "below the minimum severity",
+    "below_confidence": "below the minimum confidence",
+    "ignored": "ignored by a comment",
+    "dismissed": "dismissed",
+    "baseline": "in the baseline",
+}
+
+# Control characters, and the marks that reorder text on screen.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+# GitHub's runner obeys `::command` at the start of any line of a log, and `##[command]` anywhere.
+_WORKFLOW_COMMAND = re.compile(r"^(\s*:)(?=:)|(##)(?=\[)", re.MULTILINE)
+
+
+def printable(text: str) -> str:
+    """Untrusted text with its control characters made visible. Tabs and line breaks stay."""
+    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text.replace("\r\n", "\n"))
+
+
+def one_line(text: str, longest: int | None = None) -> str:
+    line = " ".join(printable(text).split())
+    return line if longest is None or len(line) <= longest else line[: longest - 1].rstrip() + "…"
+
+
+def inert_in_logs(output: str) -> str:
+    """For whole output, after wrapping, which can move `::` to the start of a line."""
+    return _WORKFLOW_COMMAND.sub(r"\1\2 ", output)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def short_id(issue: Issue) -> str:
+    return issue.fingerprint[:8]
+
+
+def where(subject: Issue | Finding) -> str:
+    if subject.file is None:
+        return "(project)"
+    return f"{subject.file}:{subject.line}" if subject.line else subject.file
+
+
+def speaker(finding: Finding) -> str:
+    """`ruff F401`, or `security-reviewer (claude)`."""
+    if finding.rule:
+        return f"{finding.reviewer} {finding.rule}"
+    names_engine = (
+        finding.tool or finding.engine in ("ai", finding.reviewer) or finding.engine in finding.reviewer
+    )
+    return finding.reviewer if names_engine else f"{finding.reviewer} ({finding.engine})"
+
+
+def speakers(issue: Issue) -> str:
+    return ", ".join(dict.fromkeys(map(speaker, issue.members)))
+
+
+def dispute(issue: Issue) -> str | None:
+    """`claude says critical, codex says low`."""
+    if issue.classification != "CHALLENGE":
+        return None
+    opinions = sorted(
+        judgements(issue.members).items(), key=lambda opinion: (-WEIGHTS[opinion[1]], opinion[0])
+    )
+    return ", ".join(f"{engine} says {severity}" for engine, severity in opinions)
+
+
+def tally(review: Review) -> str:
+    """`41 findings, 23 issues, 2 hidden`."""
+    shown, hidden = (sum(len(issue.members) for issue in issues) for issues in (review.issues, review.hidden))
+    parts = [count(shown + hidden, "finding"), count(len(review.issues), "issue")]
+    return ", ".join([*parts, f"{hidden:,} hidden"] if hidden else parts)
+
+
+def hidden_tally(review: Review) -> str:
+    """`3 outside the change, 1 dismissed`."""
+    reasons = Counter(issue.hidden for issue in review.hidden for _ in issue.members)
+    return ", ".join(
+        f"{reasons[reason]:,} {words}" for reason, words in HIDDEN_REASONS.items() if reasons[reason]
+    )

@@ -1,0 +1,1 @@
+"""What linters' rules mean, and the vocabulary of concepts that links them to AI reviewers' words."""

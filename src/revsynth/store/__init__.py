@@ -1,0 +1,1 @@
+"""What revsynth keeps on disk between runs."""

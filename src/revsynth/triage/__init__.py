@@ -1,0 +1,1 @@
+"""From findings to ranked issues. Nothing here reads or writes a file."""

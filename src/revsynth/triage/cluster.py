@@ -1,0 +1,91 @@
+"""Decide which findings of one file are the same issue."""
+
+import re
+from collections.abc import Iterator
+
+import msgspec
+
+from revsynth.model import Finding
+from revsynth.rules.book import RuleBook
+from revsynth.triage.pairing import pair
+
+Group = list[Finding]
+
+_COUNTER = re.compile(
+    r"(?:f|c|i|r|id|no|num|number|item|issue|finding|comment|note|problem|result|review|bug)?[-_#.: ]*\d+\.?",
+    re.IGNORECASE,
+)
+
+
+def cluster(findings: list[Finding], book: RuleBook, window: int) -> list[Group]:
+    """Partition the findings of one file, or those of no file. Their order has no effect."""
+    ordered = sorted(findings, key=lambda finding: (finding.line or 0, msgspec.json.encode(finding)))
+    repeats = _repeats(ordered)
+    distinct = [group[0] for group in repeats]
+    groups: list[Group] = []
+    for neighbours in _neighbourhoods(distinct, window):
+        groups += [neighbours] if len(neighbours) == 1 else _match(neighbours, book, window)
+    if len(distinct) == len(ordered):
+        return groups
+    repeats_of = {id(group[0]): group for group in repeats}
+    return [[repeat for finding in group for repeat in repeats_of[id(finding)]] for group in groups]
+
+
+def is_own_id(finding: Finding) -> bool:
+    """Reviewers that number their findings all start at 1, so a counter identifies nothing."""
+    return finding.id is not None and not _COUNTER.fullmatch(finding.id)
+
+
+def _repeats(findings: list[Finding]) -> list[Group]:
+    """Findings that are the same beyond doubt. The most confident comes first and stands for the rest."""
+    groups: dict[object, Group] = {}
+    has_ids = False
+    for f in findings:
+        if f.id and is_own_id(f):
+            has_ids = True
+            key: object = (f.engine, f.id)
+        else:
+            key = (
+                f.tool or f.engine,
+                f.rule,
+                f.line,
+                f.column,
+                f.end_line,
+                f.end_column,
+                f.title,
+                f.description,
+            )
+        groups.setdefault(key, []).append(f)
+    if not has_ids:
+        return list(groups.values())
+    ranked = (sorted(group, key=lambda finding: -finding.confidence) for group in groups.values())
+    return sorted(ranked, key=lambda group: group[0].line or 0)
+
+
+def _neighbourhoods(findings: list[Finding], window: int) -> Iterator[Group]:
+    """Split where no finding reaches the next. Those without a line are a neighbourhood of their own."""
+    neighbours: Group = []
+    reach = 0
+    for finding in findings:
+        if neighbours and (finding.line or 0) > reach:
+            yield neighbours
+            neighbours = []
+        neighbours.append(finding)
+        if finding.line:
+            reach = max(reach, (finding.end_line or finding.line) + window)
+    if neighbours:
+        yield neighbours
+
+
+def _match(neighbours: Group, book: RuleBook, window: int) -> list[Group]:
+    """Rules decide between the linters that revsynth knows; text decides the rest."""
+    linted = [finding for finding in neighbours if finding.tool]
+    groups = pair(linted, book, window) + [[finding] for finding in neighbours if not finding.tool]
+    only_rules = len(linted) == len(neighbours) and (
+        len({finding.tool for finding in linted}) == 1 or all(map(book.rule_of, linted))
+    )
+    if only_rules or len(groups) == 1:
+        return groups
+    from revsynth.triage.linkage import link
+
+    return link(sorted(groups, key=lambda group: group[0].line or 0), book, window)

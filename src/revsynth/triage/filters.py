@@ -1,0 +1,56 @@
+"""Hide issues, always with a reason."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from revsynth.config import Config
+from revsynth.model import WEIGHTS, Finding, HiddenReason, Issue, Review
+from revsynth.triage.rank import rank
+
+_IGNORE = re.compile(r"revsynth:\s*ignore(?![\w-])(?:\[([^\]]*)\])?")
+_COMMENT_LINE = re.compile(r"\s*(?:#|//|--|/\*|<!--|;|%)")
+
+
+def hide(review: Review, reason: HiddenReason, is_hidden: Callable[[Issue], bool]) -> Review:
+    shown, hidden = [], []
+    for issue in review.issues:
+        if is_hidden(issue):
+            hidden.append(replace(issue, hidden=reason))
+        else:
+            shown.append(issue)
+    return (
+        Review(review.runs, tuple(shown), tuple(sorted([*review.hidden, *hidden], key=rank)))
+        if hidden
+        else review
+    )
+
+
+def hide_below_thresholds(review: Review, config: Config) -> Review:
+    least = WEIGHTS[config.min_severity]
+    review = hide(review, "below_severity", lambda issue: WEIGHTS[issue.severity] < least)
+    return hide(review, "below_confidence", lambda issue: issue.confidence < config.min_confidence)
+
+
+def is_ignored(issue: Issue, lines: Sequence[str]) -> bool:
+    """Whether a `revsynth: ignore` comment is on a member's line, or alone on the line above it."""
+    return any(_ignores(comment, issue) for member in issue.members for comment in _comments(member, lines))
+
+
+def _comments(finding: Finding, lines: Sequence[str]) -> list[str]:
+    if finding.line is None or finding.line > len(lines):
+        return []
+    above = lines[finding.line - 2] if finding.line > 1 else ""
+    return [lines[finding.line - 1], above if _COMMENT_LINE.match(above) else ""]
+
+
+def _ignores(comment: str, issue: Issue) -> bool:
+    match = _IGNORE.search(comment)
+    if not match or not match[1]:
+        return bool(match)
+    names = {
+        issue.topic,
+        *(name for m in issue.members for name in (m.rule, m.reviewer, f"{m.tool}/{m.rule}")),
+    }
+    return any(name.strip() in names for name in match[1].split(","))

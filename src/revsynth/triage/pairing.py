@@ -1,0 +1,26 @@
+"""Pair linters' findings whose rules mean the same, one to one."""
+
+from collections import defaultdict
+
+from revsynth.model import Finding
+from revsynth.rules.book import RuleBook
+
+
+def pair(findings: list[Finding], book: RuleBook, window: int) -> list[list[Finding]]:
+    """Partition one file's distinct linter findings, which come sorted by line.
+
+    No group has two findings of one linter, or findings more than `window` lines apart.
+    """
+    groups: list[list[Finding]] = []
+    by_place: dict[object, list[list[Finding]]] = defaultdict(list)
+    taken: dict[object, int] = defaultdict(int)
+    for finding in findings:
+        rule = book.rule_of(finding)
+        place = (rule.kind if rule else finding.description, finding.line)
+        turn = taken[place, finding.tool]
+        taken[place, finding.tool] += 1
+        if turn == len(by_place[place]):
+            groups.append([])
+            by_place[place].append(groups[-1])
+        by_place[place][turn].append(finding)
+    return groups

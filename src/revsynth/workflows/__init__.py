@@ -1,0 +1,1 @@
+"""The commands' wiring. Workflows return results and print nothing."""

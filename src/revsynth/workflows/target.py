@@ -1,0 +1,110 @@
+"""What to review: which files, in which version, and compared with what."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from revsynth.diff import Change, new_file
+from revsynth.errors import RevsynthError
+from revsynth.git import Git
+from revsynth.model import Scope
+from revsynth.tree import SourceTree, find_root
+
+INDEX = ""
+
+
+@dataclass(frozen=True)
+class Target:
+    scope: Scope
+    files: list[str]
+    # For messages: "staged changes".
+    description: str
+    change: Change | None = None
+    # The commit that the change starts from.
+    base: str | None = None
+    # A commit, or INDEX. None is the work tree.
+    revision: str | None = None
+    # What the author says the change is for.
+    title: str = ""
+    body: str = ""
+
+
+def staged(tree: SourceTree) -> Target:
+    git = _git(tree)
+    base = git.head()
+    return _of_change(git.diff("--cached", base), "staged changes", base, INDEX)
+
+
+def uncommitted(tree: SourceTree) -> Target:
+    git = _git(tree)
+    return _in_work_tree(git, tree, git.head(), "uncommitted changes")
+
+
+def since(tree: SourceTree, ref: str) -> Target:
+    """What the work tree has changed since it branched off `ref`, or what `A...B` has."""
+    git = _git(tree)
+    start, is_range, end = ref.replace("...", "..").partition("..")
+    base = git.merge_base(start or "HEAD", end or "HEAD")
+    head = git.commit(end or "HEAD")
+    messages = git.text("log", "--max-count=20", "--no-show-signature", "--format=%B", f"{base}..{head}")
+    if is_range and head:
+        return _of_change(git.diff(base, head), f"changes in {ref}", base, head, messages)
+    return _in_work_tree(git, tree, base, f"changes since {ref}", messages)
+
+
+def everything(tree: SourceTree) -> Target:
+    return Target("all", _all_files(tree), "files")
+
+
+def named(tree: SourceTree, names: Sequence[str]) -> Target:
+    """Whole files, and the files in named folders."""
+    files: dict[str, None] = {}
+    for name in names:
+        path = Path(os.path.abspath(name))
+        folder = tree.folder_of(path if path.is_dir() else path.parent)
+        if folder is None:
+            raise RevsynthError(f"{name} is outside the project at {tree.root}")
+        prefix = f"{folder}/" if folder else ""
+        if path.is_dir():
+            files |= {file: None for file in _all_files(tree) if file.startswith(prefix)}
+        elif os.path.lexists(path):
+            files[prefix + path.name] = None
+        else:
+            raise RevsynthError(f"cannot review {name}: no such file or folder")
+    return Target("files", list(files), "named files")
+
+
+def is_repository(tree: SourceTree) -> bool:
+    return (find_root(tree.root) / ".git").exists()
+
+
+def _git(tree: SourceTree) -> Git:
+    if not is_repository(tree):
+        raise RevsynthError(
+            f"{tree.root} is not in a git repository, so it has no changes; name files or use --all"
+        )
+    return Git(tree.root)
+
+
+def _all_files(tree: SourceTree) -> list[str]:
+    if is_repository(tree):
+        return Git(tree.root).files()
+    files = []
+    for folder, subfolders, names in os.walk(tree.root):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".") and name != "node_modules"]
+        files += [Path(folder, name).relative_to(tree.root).as_posix() for name in names]
+    return sorted(files)
+
+
+def _in_work_tree(git: Git, tree: SourceTree, base: str, description: str, messages: str = "") -> Target:
+    untracked = {path: new_file(path, tree.lines(path)) for path in git.untracked()}
+    return _of_change(git.diff(base) | untracked, description, base, None, messages)
+
+
+def _of_change(
+    change: Change, description: str, base: str, revision: str | None, messages: str = ""
+) -> Target:
+    files = sorted(path for path, each in change.items() if not each.is_deleted)
+    title, _, body = messages.partition("\n")
+    return Target("diff", files, description, change, base, revision, title, body.strip())
