@@ -1,22 +1,29 @@
 """The vocabulary of well-known faults, each with the CWEs and the words that point to it."""
 
-import re
 import tomllib
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from string import Template
+from typing import TYPE_CHECKING
 
 from revsynth.model import Nature
 
+if TYPE_CHECKING:
+    from revsynth.rules.cues import CueFinder
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Concept:
-    # Part of fingerprints and alert ids.
+    # Part of fingerprints and alert ids, unless the concept is broad.
     name: str
     nature: Nature
     cwes: tuple[int, ...]
-    pattern: re.Pattern[str]
+    cues: tuple[str, ...]
+    # It covers many faults, so it helps matching a little and never names an issue.
+    broad: bool
 
 
 @cache
@@ -25,18 +32,46 @@ def vocabulary() -> dict[str, Concept]:
     table = tomllib.loads(Path(__file__).with_name("concepts.toml").read_text(encoding="utf-8"))
     return {
         name: Concept(
-            name, entry["nature"], tuple(entry["cwes"]), re.compile("|".join(entry["words"]), re.IGNORECASE)
+            name,
+            entry["nature"],
+            tuple(entry.get("cwes", ())),
+            tuple(Template(cue).substitute(table["lists"]) for cue in entry["cues"]),
+            entry.get("broad", False),
         )
-        for name, entry in table.items()
+        for name, entry in table["concepts"].items()
     }
 
 
 def concepts_for(cwes: Iterable[int]) -> list[Concept]:
-    wanted = set(cwes)
-    return (
-        [concept for concept in vocabulary().values() if wanted.intersection(concept.cwes)] if wanted else []
-    )
+    """The most specific first."""
+    return _in_order({place for cwe in cwes for place in _places_by_cwe().get(cwe, ())})
 
 
 def concepts_in(text: str) -> list[Concept]:
-    return [concept for concept in vocabulary().values() if concept.pattern.search(text)]
+    """The most specific first."""
+    return _in_order(set(_finder().find(text)))
+
+
+def _in_order(places: set[int]) -> list[Concept]:
+    return [_concepts()[place] for place in sorted(places)]
+
+
+@cache
+def _concepts() -> tuple[Concept, ...]:
+    return tuple(vocabulary().values())
+
+
+@cache
+def _places_by_cwe() -> dict[int, list[int]]:
+    places = defaultdict(list)
+    for place, concept in enumerate(_concepts()):
+        for cwe in concept.cwes:
+            places[cwe].append(place)
+    return places
+
+
+@cache
+def _finder() -> "CueFinder":
+    from revsynth.rules.cues import CueFinder
+
+    return CueFinder([concept.cues for concept in _concepts()])

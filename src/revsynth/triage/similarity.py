@@ -58,5 +58,13 @@ def similarity(one: Profile, other: Profile) -> float:
     return max(score, THRESHOLD) if one.concepts & other.concepts else score
 
 
+def shared_evidence(one: Profile, other: Profile) -> str:
+    """What two findings have in common, as a short phrase for people."""
+    concepts, words = sorted(one.concepts & other.concepts), sorted(one.terms & other.terms)
+    parts = [f"both are about {', '.join(concepts)}"] if concepts else []
+    parts += [f"shared words: {', '.join(words[:6])}"] if words else []
+    return "; ".join(parts) or "nothing in common"
+
+
 def _cosine(one: frozenset[str], other: frozenset[str]) -> float:
     return len(one & other) / math.sqrt(len(one) * len(other)) if one and other else 0.0

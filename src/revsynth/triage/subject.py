@@ -3,8 +3,8 @@
 import re
 
 from revsynth.model import Finding, Nature
-from revsynth.rules.book import RuleBook
-from revsynth.rules.concepts import Concept, concepts_for, concepts_in
+from revsynth.rules.book import Rule, RuleBook
+from revsynth.rules.concepts import Concept, concepts_for, concepts_in, vocabulary
 
 _NATURES: dict[Nature, re.Pattern[str]] = {
     "security": re.compile(
@@ -40,22 +40,34 @@ class Subjects:
 
     def _of_linter(self, finding: Finding) -> tuple[int, str, Nature]:
         rule = self._book.rule_of(finding)
-        concept = next(iter(concepts_for(rule.cwes if rule else finding.cwes)), None)
+        concept = _first_topic(linter_concepts(finding, rule))
         nature = (rule and rule.nature) or _nature_of(concept, finding.category)
-        if rule:
-            return 0, rule.concept or (concept.name if concept else rule.kind), nature
         if concept:
-            return 1, concept.name, nature
-        return 3, f"{finding.tool}/{finding.rule or 'finding'}", nature
+            return 0 if rule else 1, concept.name, nature
+        return (0, rule.kind, nature) if rule else (3, f"{finding.tool}/{finding.rule or 'finding'}", nature)
+
+
+def linter_concepts(finding: Finding, rule: Rule | None) -> list[Concept]:
+    """What is known of the rule outranks the tool's own CWE tags, which are often loose."""
+    if rule is None:
+        return concepts_for(finding.cwes)
+    named = vocabulary().get(rule.concept) if rule.concept else None
+    return [named] if named else concepts_for(rule.cwes)
 
 
 def _of_model(finding: Finding) -> tuple[int, str, Nature]:
-    concepts = concepts_for(finding.cwes) or concepts_in(
-        f"{finding.title or ''} {finding.description}"[:4000]
+    """A title names the fault, where a description goes on to its consequences."""
+    concept = (
+        _first_topic(concepts_for(finding.cwes))
+        or _first_topic(concepts_in(finding.title) if finding.title else [])
+        or _first_topic(concepts_in(finding.description))
     )
-    concept = next(iter(concepts), None)
     nature = _nature_of(concept, finding.category or finding.reviewer)
     return (2, concept.name, nature) if concept else (4, "", nature)
+
+
+def _first_topic(concepts: list[Concept]) -> Concept | None:
+    return next((concept for concept in concepts if not concept.broad), None)
 
 
 def _nature_of(concept: Concept | None, label: str | None) -> Nature:
