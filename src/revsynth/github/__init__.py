@@ -1,0 +1,1 @@
+"""Talk to GitHub: code scanning and pull requests."""
