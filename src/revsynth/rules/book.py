@@ -1,49 +1,97 @@
-"""Look up what is known about a linter's rule."""
+"""Look up what is known about a linter's rule: the built-in tables, under the user's settings."""
 
 from collections.abc import Mapping
+from fnmatch import fnmatchcase
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from revsynth.config import RuleSettings
-from revsynth.model import Finding, Nature, Severity
+from revsynth.model import Finding
+from revsynth.rules.names import canonical
+from revsynth.rules.table import Rule, built_in
 
+__all__ = ["Rule", "RuleBook"]
 
-class Rule(Struct, frozen=True):
-    # "TOOL/RULE" of one of the rules that mean the same. It is part of fingerprints and alert ids.
-    kind: str
-    nature: Nature | None = None
-    # None leaves the tool's own word standing.
-    severity: Severity | None = None
-    confidence: float | None = None
-    cwes: tuple[int, ...] = ()
-    # A name in the concept vocabulary.
-    concept: str | None = None
+_Name = tuple[str, str]
 
 
 class RuleBook:
     def __init__(self, settings: Mapping[str, RuleSettings] | None = None) -> None:
-        self._settings = settings or {}
-        self._rules: dict[tuple[str | None, str | None], Rule | None] = {}
+        # The most specific comes last, and so wins.
+        self._settings = sorted((settings or {}).items(), key=lambda item: _specificity(item[0]))
+        # For each tool and rule as findings spell them: the rule, and whether its meaning is known.
+        self._entries: dict[tuple[str | None, str | None], tuple[Rule | None, bool]] = {}
 
     def rule_of(self, finding: Finding) -> Rule | None:
-        key = (finding.tool, finding.rule)
-        if key not in self._rules:
-            self._rules[key] = self._look_up(f"{finding.tool}/{finding.rule}")
-        return self._rules[key]
+        """None unless it is known which other rules mean the same. A rating alone does not say so."""
+        rule, is_known = self._entry(finding)
+        return rule if is_known else None
 
     def rated(self, finding: Finding) -> Finding:
         """The finding with its rule's severity and confidence. Rating it again changes nothing."""
-        rule = self.rule_of(finding)
+        rule, _ = self._entry(finding)
         if rule is None:
             return finding
-        confidence = finding.confidence if rule.confidence is None else rule.confidence
-        return replace(finding, severity=rule.severity or finding.severity, confidence=confidence)
-
-    def _look_up(self, name: str) -> Rule | None:
-        own = self._settings.get(name)
-        if own is None:
-            return None
-        return Rule(
-            own.same_as or name, own.nature, own.severity, own.confidence, (own.cwe,) if own.cwe else ()
+        is_harmless = rule.harmless and rule.harmless in finding.description.lower()
+        return replace(
+            finding,
+            severity="low" if is_harmless else rule.severity or finding.severity,
+            confidence=finding.confidence if rule.confidence is None else rule.confidence,
         )
+
+    def _entry(self, finding: Finding) -> tuple[Rule | None, bool]:
+        key = (finding.tool, finding.rule)
+        if key not in self._entries:
+            self._entries[key] = self._look_up(finding.tool, finding.rule) if finding.tool else (None, False)
+        return self._entries[key]
+
+    def _look_up(self, tool: str, rule: str | None, seen: tuple[_Name, ...] = ()) -> tuple[Rule | None, bool]:
+        name = canonical(tool, rule)
+        own = [settings for key, settings in self._settings if _covers(key, name, f"{tool}/{rule}")]
+        found = built_in(*name)
+        is_known = found is not None or self._is_target(name)
+        if not (own or is_known):
+            return None, False
+        found = found or Rule("/".join(name))
+        target = next((settings.same_as for settings in reversed(own) if settings.same_as), None)
+        if target and name in seen:
+            # Rules that name each other are one kind.
+            found = replace(found, kind="/".join(min(seen[seen.index(name) :])))
+        elif target:
+            found = self._look_up(*_split(target), (*seen, name))[0] or found
+        for settings in own:
+            found = _overridden(found, settings)
+        return found, is_known or any(s.same_as or s.nature or s.cwe for s in own)
+
+    def _is_target(self, name: _Name) -> bool:
+        return any(s.same_as and canonical(*_split(s.same_as)) == name for _, s in self._settings)
+
+
+def _split(key: str) -> _Name:
+    tool, _, rule = key.partition("/")
+    return tool.lower(), rule
+
+
+def _specificity(key: str) -> tuple[bool, int, str]:
+    return not any(wildcard in key for wildcard in "*?["), len(key), key
+
+
+def _covers(key: str, name: _Name, as_reported: str) -> bool:
+    pattern = "/".join(_split(key))
+    return (
+        fnmatchcase(as_reported, pattern)
+        or fnmatchcase("/".join(name), pattern)
+        or (_split(key)[0] == name[0] and canonical(*_split(key)) == name)
+    )
+
+
+def _overridden(rule: Rule, own: RuleSettings) -> Rule:
+    return replace(
+        rule,
+        nature=own.nature or rule.nature,
+        severity=own.severity or rule.severity,
+        harmless=None if own.severity else rule.harmless,
+        confidence=rule.confidence if own.confidence is None else own.confidence,
+        cwes=(own.cwe,) if own.cwe else rule.cwes,
+        concept=None if own.cwe else rule.concept,
+    )

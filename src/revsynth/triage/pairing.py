@@ -24,3 +24,13 @@ def pair(findings: list[Finding], book: RuleBook, window: int) -> list[list[Find
             by_place[place].append(groups[-1])
         by_place[place][turn].append(finding)
     return groups
+
+
+def why_paired(one: Finding, other: Finding, book: RuleBook) -> str | None:
+    """What makes two linters' findings the same fault; None if their rules and texts do not say so."""
+    if not one.tool or not other.tool or one.tool == other.tool:
+        return None
+    rule, other_rule = book.rule_of(one), book.rule_of(other)
+    if rule and other_rule and rule.kind == other_rule.kind:
+        return "equivalent rules"
+    return "the same message" if one.description == other.description else None

@@ -1,0 +1,80 @@
+"""The built-in knowledge of one linter's rules. `python -m scripts.rules` writes the tables."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from revsynth.model import Nature, Severity
+
+TABLES = Path(__file__).with_name("tables")
+# Stands for the id of findings that have none, as some tools' syntax errors.
+NO_RULE = "(none)"
+
+
+class Rule(Struct, frozen=True, omit_defaults=True):
+    # "TOOL/RULE" of one of the rules that mean the same. It is part of fingerprints and alert ids.
+    kind: str
+    nature: Nature | None = None
+    # None leaves the tool's own word standing.
+    severity: Severity | None = None
+    confidence: float | None = None
+    cwes: tuple[int, ...] = ()
+    # A name in the concept vocabulary.
+    concept: str | None = None
+    # Words by which the tool says that this case is harmless, which makes it low.
+    harmless: str | None = None
+
+
+class Family(Struct, frozen=True, omit_defaults=True):
+    """What holds for the ids that match `pattern` and are newer than the table."""
+
+    pattern: str
+    # The rule that it reimplements, as a template for the match.
+    origin: str | None = None
+    nature: Nature | None = None
+    severity: Severity | None = None
+    confidence: float | None = None
+
+
+class Table(Struct, frozen=True):
+    version: Literal[1]
+    families: tuple[Family, ...]
+    # Rules' other names.
+    aliases: dict[str, str]
+    rules: dict[str, Rule]
+
+
+@cache
+def table_of(tool: str) -> Table | None:
+    if tool not in _tools():
+        return None
+    return msgspec.json.decode((TABLES / f"{tool}.json").read_bytes(), type=Table)
+
+
+@cache
+def _tools() -> frozenset[str]:
+    return frozenset(path.stem for path in TABLES.glob("*.json"))
+
+
+def built_in(tool: str, rule: str) -> Rule | None:
+    """The rule from the tool's table, else from its family."""
+    table = table_of(tool)
+    if table is None:
+        return None
+    if known := table.rules.get(rule):
+        return known
+    for family in table.families:
+        if match := re.fullmatch(family.pattern, rule):
+            return _of_family(family, match, f"{tool}/{rule}")
+    return None
+
+
+def _of_family(family: Family, match: re.Match[str], name: str) -> Rule | None:
+    if family.origin is None:
+        return Rule(name, family.nature, family.severity, family.confidence)
+    tool, _, rule = match.expand(family.origin).partition("/")
+    return built_in(tool, rule)
