@@ -18,6 +18,7 @@ from revsynth.errors import RevsynthError
 OUTPUT_LIMIT = 2**30
 
 _KEPT_OF_FLOOD = 2**20
+_SECONDS_TO_CLEAN_UP = 2
 _LONGEST_PAUSE = 0.02
 
 
@@ -88,9 +89,31 @@ def _end_tree(child: "subprocess.Popen[bytes]") -> None:
         if child.poll() is None:
             subprocess.run(["taskkill", "/F", "/T", "/PID", str(child.pid)], capture_output=True, check=False)
     else:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(child.pid, signal.SIGKILL)
+        targets = [-child.pid]
+        try:
+            if child.poll() is None:
+                targets += _descendants(child.pid)
+                _signal(targets, signal.SIGTERM)
+                with suppress(subprocess.TimeoutExpired):
+                    child.wait(_SECONDS_TO_CLEAN_UP)
+        finally:
+            _signal(targets, signal.SIGKILL)
     child.wait()
+
+
+def _signal(targets: list[int], number: int) -> None:
+    for target in targets:
+        with suppress(ProcessLookupError, PermissionError):
+            os.kill(target, number)
+
+
+def _descendants(pid: int) -> list[int]:
+    """Also those that left the process group. Only Linux tells."""
+    children: list[int] = []
+    with suppress(OSError):
+        for listing in Path(f"/proc/{pid}/task").glob("*/children"):
+            children += map(int, listing.read_text().split())
+    return [found for child in children for found in (child, *_descendants(child))]
 
 
 def _size(stream: IO[bytes]) -> int:
