@@ -1,12 +1,14 @@
 """The rules of merged SARIF, which code scanning uses to name, rate and follow alerts."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
+from urllib.parse import quote
 
 import sarif_om
 
-from revsynth.model import WEIGHTS, Issue, Severity
+from revsynth.model import WEIGHTS, Issue, Review, Severity
 from revsynth.sarif import nodes
 
 # Inside GitHub's bands, and never exactly 9.0, which its documentation leaves between two.
@@ -14,26 +16,36 @@ _SECURITY_SCORES: dict[Severity, str] = {"critical": "9.5", "high": "8.0", "medi
 _PROBLEM_SEVERITIES = {"error": "error", "warning": "warning", "note": "recommendation"}
 _MOST_CWE_TAGS = 8
 _LONGEST_TOPIC = 200
+_LONGEST_TEXT = 1000
+_LONGEST_GIST = 100
+# How many of a rule's issues are read for its title and its links.
+_SAMPLE = 20
+_PARTICULARS = re.compile(r"""`[^`]*`|(?<!\w)'[^']*'|"[^"]*"|(?<![\w-])\d+\b""")
+_SPELLINGS = {"nosql": "NoSQL", "xpath": "XPath"} | {
+    word: word.upper() for word in ("api", "cors", "ldap", "sql", "tls", "xml")
+}
 
 
-def rule_ids(issues: Sequence[Issue], project_file: str) -> list[str]:
-    """One for each issue. No model's words go into it, and it does not depend on which member leads.
+def rule_ids(review: Review, project_file: str) -> list[str]:
+    """One for each shown issue. No model's words go into it, and it does not depend on which member leads.
 
-    Code scanning folds results that share a rule, a path and a line, so further ones get a number.
+    Code scanning folds results that share a rule, a path and a line, so further ones get a number. An
+    issue that the project hides keeps its number, or its alert would pass to its neighbour.
     """
+    issues = [*review.issues, *(issue for issue in review.hidden if not issue.lead.hidden)]
     ids = [_base_id(issue) for issue in issues]
     places = [
-        (rule_id, issue.file or project_file, issue.anchor.line or 1)
+        (rule_id, nodes.uri_of(issue.file or project_file), issue.anchor.line or 1)
         for rule_id, issue in zip(ids, issues, strict=True)
     ]
     crowded = {place for place, count in Counter(places).items() if count > 1}
     seen = Counter[object]()
     contested = (i for i, place in enumerate(places) if place in crowded) if crowded else ()
-    for i in sorted(contested, key=lambda i: (issues[i].anchor.column or 0, issues[i].fingerprint)):
+    for i in sorted(contested, key=lambda i: _order_on_line(issues[i])):
         seen[places[i]] += 1
         if seen[places[i]] > 1:
-            ids[i] += f".{seen[places[i]]}"
-    return ids
+            ids[i] += f"~{seen[places[i]]}"  # Not a dot: "10.2" may be a rule of its own.
+    return ids[: len(review.issues)]
 
 
 def descriptors(issues: Sequence[Issue], ids: Sequence[str]) -> list[Any]:
@@ -49,12 +61,19 @@ def _base_id(issue: Issue) -> str:
     return f"{topic}/{issue.severity}" if issue.nature == "security" else topic
 
 
+def _order_on_line(issue: Issue) -> tuple[bool, int, str, str]:
+    """By nothing that changes with confidence. A linter's come first, since a model's come and go."""
+    anchor = issue.anchor
+    return anchor.tool is None, anchor.column or 0, anchor.description, issue.fingerprint
+
+
 def _descriptor(rule_id: str, issues: list[Issue]) -> Any:
     worst = max(issues, key=lambda issue: WEIGHTS[issue.severity])
-    summary = _summary(worst.topic[:_LONGEST_TOPIC])
+    summary = _summary(worst.topic[:_LONGEST_TOPIC], issues[:_SAMPLE])
     reviewers = ", ".join(sorted({member.reviewer for issue in issues for member in issue.members}))
-    help_url = next(filter(None, (issue.help_url for issue in issues)), None)
-    explanation = f"{summary}. Reported by {reviewers}."[:1000]
+    urls = {member.help_url for issue in issues[:_SAMPLE] for member in issue.members}
+    links = sorted(quote(url, safe="%/:?#@!$&'()*+,;=") for url in urls if url)[:_SAMPLE]
+    explanation = f"{summary.rstrip('.')}. Reported by {reviewers}."[:_LONGEST_TEXT]
     cwes = sorted({cwe for issue in issues for member in issue.members for cwe in member.cwes})
     level = nodes.LEVELS[worst.severity]
     properties: dict[str, object] = {
@@ -67,15 +86,23 @@ def _descriptor(rule_id: str, issues: list[Issue]) -> Any:
         id=rule_id,
         short_description=nodes.text(summary),
         full_description=nodes.text(explanation),
-        help=nodes.text(f"{explanation} See {help_url}" if help_url else explanation),
-        help_uri=help_url,
+        help=nodes.text("\n\n".join([explanation, *(f"See {link}" for link in links)])),
+        help_uri=links[0] if links else None,
         default_configuration={"level": level},
         properties=properties,
     )
 
 
-def _summary(topic: str) -> str:
+def _summary(topic: str, issues: list[Issue]) -> str:
+    """The title of the rule's alerts."""
     tool, is_rule, rule = topic.partition("/")
-    if is_rule:
-        return f"{tool} {rule}"
-    return topic.replace("-", " ").capitalize() or "Review finding"
+    if not is_rule:
+        first, *rest = (topic or "review-finding").split("-")
+        return " ".join([_SPELLINGS.get(first, first.capitalize()), *(_SPELLINGS.get(w, w) for w in rest)])
+    # A linter's rule has no title here, but its messages, less their names and numbers, may all agree.
+    messages = {issue.anchor.description[:_LONGEST_TEXT].partition("\n")[0] for issue in issues}
+    gists = {_PARTICULARS.sub("…", message) for message in messages}
+    gist = gists.pop() if len(gists) == 1 else ""
+    return (
+        f"{tool} {rule}: {nodes.without_links(gist)}" if 1 < len(gist) <= _LONGEST_GIST else f"{tool} {rule}"
+    )

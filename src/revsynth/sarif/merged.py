@@ -12,18 +12,25 @@ from revsynth.tree import SourceTree
 from revsynth.values import Json
 from revsynth.version import __version__
 
+TOOL_NAME = "revsynth"
 DEFAULT_CATEGORY = "revsynth"
 
 # Code scanning needs a file for every result. Project-level findings borrow the first of these that exists.
 _PROJECT_FILES = ("README.md", "README.rst", "pyproject.toml", "package.json", "revsynth.toml", ".gitignore")
 
 
-def write_review(review: Review, tree: SourceTree, category: str = DEFAULT_CATEGORY) -> str:
-    project_file = next(filter(tree.has, _PROJECT_FILES), _PROJECT_FILES[0])
-    ids = alert_rules.rule_ids(review.issues, project_file)
+def write_review(
+    review: Review, tree: SourceTree, category: str = DEFAULT_CATEGORY, *, diff_only: bool = False
+) -> str:
+    """`diff_only` records that the review was narrowed to a change, even if that hid nothing."""
+    properties = stored.run_properties(review.runs, review.hidden)
+    if diff_only:
+        properties[stored.KEY]["diffOnly"] = True
+    project_file = project_file_of(tree)
+    ids = alert_rules.rule_ids(review, project_file)
     hashes = _line_hashes(review.issues, tree, project_file)
     driver = sarif_om.ToolComponent(
-        name="revsynth", semantic_version=__version__, rules=alert_rules.descriptors(review.issues, ids)
+        name=TOOL_NAME, semantic_version=__version__, rules=alert_rules.descriptors(review.issues, ids)
     )
     troubles = [
         sarif_om.Notification(message=sarif_om.Message(text=f"{run.reviewer} {run.status}: {run.reason}"))
@@ -32,8 +39,7 @@ def write_review(review: Review, tree: SourceTree, category: str = DEFAULT_CATEG
     ]
     run = sarif_om.Run(
         tool=sarif_om.Tool(driver=driver),
-        # Without the slash, GitHub reads the id as a run's name and the category as empty.
-        automation_details=sarif_om.RunAutomationDetails(id=category.rstrip("/") + "/"),
+        automation_details=sarif_om.RunAutomationDetails(id=automation_id(category)),
         # The merge succeeded even if a reviewer did not, and GitHub rejects a run that says it failed.
         invocations=[
             sarif_om.Invocation(execution_successful=True, tool_execution_notifications=troubles or None)
@@ -43,9 +49,18 @@ def write_review(review: Review, tree: SourceTree, category: str = DEFAULT_CATEG
             _result(issue, rule_id, issue.file or project_file, hashes)
             for issue, rule_id in zip(review.issues, ids, strict=True)
         ),
-        properties=stored.run_properties(review.runs, review.hidden),
+        properties=properties,
     )
     return nodes.encode_log([run])
+
+
+def automation_id(category: str) -> str:
+    """Without the slash, GitHub reads the id as a run's name and the category as empty."""
+    return f"{category.rstrip('/') or DEFAULT_CATEGORY}/"
+
+
+def project_file_of(tree: SourceTree) -> str:
+    return next(filter(tree.has, _PROJECT_FILES), _PROJECT_FILES[0])
 
 
 def _line_hashes(issues: Sequence[Issue], tree: SourceTree, project_file: str) -> dict[str, dict[int, str]]:
@@ -59,14 +74,15 @@ def _line_hashes(issues: Sequence[Issue], tree: SourceTree, project_file: str) -
 
 
 def _result(issue: Issue, rule_id: str, file: str, hashes: dict[str, dict[int, str]]) -> Json:
-    lead = issue.lead
+    # Not the lead: its line, and with it the hash, can change while the code stays the same.
+    anchor = issue.anchor
     # Without the source, the fingerprint keeps an alert's identity in the line hash's place.
-    line_hash = hashes[file].get(issue.anchor.line or 1) or f"{issue.fingerprint}:1"
+    line_hash = hashes[file].get(anchor.line or 1) or f"{issue.fingerprint}:1"
     result = {
         "ruleId": rule_id,
         "level": nodes.LEVELS[issue.severity],
-        "message": {"text": issue.description},
-        "locations": [nodes.location(lead if lead.line else Location(file, line=1), file)],
+        "message": {"text": nodes.without_links(issue.description)},
+        "locations": [nodes.location(anchor if anchor.line else Location(file, line=1), file)],
         "partialFingerprints": {"primaryLocationLineHash": line_hash, "revsynth/v1": issue.fingerprint},
         "properties": {
             stored.KEY: {
@@ -78,6 +94,6 @@ def _result(issue: Issue, rule_id: str, file: str, hashes: dict[str, dict[int, s
             }
         },
     }
-    if len(issue.members) > 1 or lead.fixes or lead.related or lead.flows:
+    if len(issue.members) > 1 or anchor.fixes or anchor.related or anchor.flows:
         result.update(nodes.details(issue.members))
     return result

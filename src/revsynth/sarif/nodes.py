@@ -16,7 +16,7 @@ from revsynth.values import Json
 LEVELS: dict[Severity, str] = {"critical": "error", "high": "error", "medium": "warning", "low": "note"}
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-_NOT_RELATIVE = re.compile(r"^(?:[A-Za-z][\w+.-]*:/|/|\.\./)+")
+_NOT_RELATIVE = re.compile(r"^(?:[A-Za-z][\w+.-]*:/|/|\.\.(?:/|$))+")
 # GitHub rejects a result with more than 1,000 locations or 10,000 flow steps, and shows a tenth of either.
 _MOST_RELATED, _MOST_FLOWS, _MOST_STEPS = 100, 10, 100
 
@@ -35,6 +35,11 @@ class Results(tuple[Json, ...]):
 
 def text(content: str) -> Any:
     return sarif_om.MultiformatMessageString(text=content)
+
+
+def without_links(words: str) -> str:
+    """Viewers show `[words](target)` in a message as a link."""
+    return words.replace("](", "]\\(")
 
 
 @cache
@@ -82,7 +87,8 @@ def _described(place: Location) -> Json:
 
 
 def _code_flow(flow: tuple[Location, ...]) -> Any:
-    steps = [sarif_om.ThreadFlowLocation(location=_described(step)) for step in flow[:_MOST_STEPS]]
+    kept = flow if len(flow) <= _MOST_STEPS else (*flow[: _MOST_STEPS - 1], flow[-1])  # The last is the sink.
+    steps = [sarif_om.ThreadFlowLocation(location=_described(step)) for step in kept]
     return sarif_om.CodeFlow(thread_flows=[sarif_om.ThreadFlow(locations=steps)])
 
 
