@@ -1,0 +1,137 @@
+"""Turn merged results into what code scanning shows, within the size that it takes."""
+
+import base64
+import gzip
+from dataclasses import dataclass
+from typing import Annotated
+
+import msgspec
+import sarif_om
+from msgspec import Meta, Struct
+
+from revsynth.errors import RevsynthError
+from revsynth.github.analysis import Analysis
+from revsynth.model import Classification, Finding, Issue, Severity
+from revsynth.reports import wording
+from revsynth.sarif import nodes, stored
+from revsynth.sarif.merged import automation_id
+from revsynth.values import Json, as_object, as_objects
+
+MOST_RESULTS = 25_000
+MOST_SHOWN = 5_000
+# Of the base64 text: the strictest reading of GitHub's "10 MB".
+MOST_BYTES = 10_000_000
+
+# Code scanning ignores the rest, in which are the reviewers' whole findings.
+_SENT = ("ruleId", "level", "message", "locations", "partialFingerprints", "relatedLocations", "codeFlows")
+_LONGEST_PARAGRAPH = 4000
+_MOST_LINKS = 10
+_LONGEST_REGION = 3
+
+
+class _Verdict(Struct):
+    members: Annotated[tuple[Finding, ...], Meta(min_length=1)]
+    severity: Severity
+    confidence: float
+    classification: Classification
+
+
+@dataclass(frozen=True)
+class Delivery:
+    sarif: str
+    # Gzipped, in base64.
+    packed: str
+    alerts: int
+    # The limit that cost the rest of the results their place, if any.
+    limit: str | None
+
+
+def delivery_of(analysis: Analysis, category: str, folder: str = "") -> Delivery:
+    """`folder` is the way from the repository's top to where the results' paths start."""
+    alerts = []
+    for number, result in enumerate(analysis.results[:MOST_RESULTS], 1):
+        try:
+            alerts.append(_alert(msgspec.json.decode(result, type=Json), folder))
+        except (msgspec.DecodeError, LookupError, TypeError) as error:
+            raise RevsynthError(f"cannot upload {analysis.path}: result {number} is damaged") from error
+    limit = f"{MOST_RESULTS:,} results" if len(alerts) < len(analysis.results) else None
+    while True:
+        sarif = _log(analysis.driver, category, alerts)
+        packed = base64.b64encode(gzip.compress(sarif.encode(), mtime=0)).decode()
+        if len(packed) < MOST_BYTES:
+            return Delivery(sarif, packed, len(alerts), limit)
+        if len(alerts) <= 1:
+            raise RevsynthError(f"cannot upload {analysis.path}: it is over 10 MB even with one result")
+        limit = "10 MB"
+        del alerts[max(1, int(len(alerts) * MOST_BYTES / len(packed) * 0.98)) :]
+
+
+def _log(driver: Json, category: str, alerts: list[Json]) -> str:
+    used = [alert["ruleId"] for alert in alerts]
+    rules = {str(rule.get("id")): rule for rule in as_objects(driver.get("rules"))}
+    run = sarif_om.Run(
+        tool=sarif_om.Tool(driver=driver | {"rules": [rules[i] for i in sorted(rules.keys() & used)]}),
+        automation_details=sarif_om.RunAutomationDetails(id=automation_id(category)),
+        column_kind="unicodeCodePoints",
+        results=nodes.Results(alerts),
+    )
+    return nodes.encode_log([run])
+
+
+def _alert(result: Json, folder: str) -> Json:
+    alert = {key: result[key] for key in _SENT if key in result}
+    alert["ruleId"] = msgspec.convert(result["ruleId"], str)
+    alert["message"] = {"text": _message(result)}
+    place = alert["locations"][0]["physicalLocation"]
+    region = as_object(place["region"])
+    # A pull request shows an alert only if every line of it was changed.
+    if region.get("endLine", 0) - region["startLine"] >= _LONGEST_REGION:
+        place["region"] = {key: region[key] for key in ("startLine", "startColumn") if key in region}
+    if folder:
+        _move_under(nodes.uri_of(folder), alert)
+    return alert
+
+
+def _message(result: Json) -> str:
+    """The message is all that an alert shows of one result, so the advice and the reviewers go into it."""
+    paragraphs = [msgspec.convert(result["message"]["text"], str)]
+    if bag := stored.bag_of(result):
+        verdict = msgspec.convert(bag, _Verdict)
+        issue = Issue(**msgspec.structs.asdict(verdict), nature="correctness", topic="", fingerprint="")
+        paragraphs += _remarks(issue)
+    paragraphs = [nodes.without_links(_shortened(wording.printable(each))) for each in paragraphs]
+    # Related locations are shown only through such links.
+    links = [
+        f"[{_label(place)}]({place['id']})" for place in result.get("relatedLocations", [])[:_MOST_LINKS]
+    ]
+    return "\n\n".join([*paragraphs, f"Related: {', '.join(links)}"] if links else paragraphs)
+
+
+def _remarks(issue: Issue) -> list[str]:
+    remarks = []
+    if issue.anchor.line is None:
+        remarks.append(f"This is about the whole {'file' if issue.file else 'project'}, not this line.")
+    if issue.advice:
+        remarks.append(f"Fix: {issue.advice}")
+    if dispute := wording.dispute(issue):
+        remarks.append(f"Disputed: {dispute}.")
+    return [*remarks, f"Reported by {wording.speakers(issue)}; confidence {issue.confidence:.0%}."]
+
+
+def _label(location: Json) -> str:
+    place = location["physicalLocation"]
+    return f"{place['artifactLocation']['uri']}:{place['region']['startLine']}"
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_PARAGRAPH else text[: _LONGEST_PARAGRAPH - 1] + "…"
+
+
+def _move_under(folder: str, node: object) -> None:
+    if isinstance(node, dict):
+        if "artifactLocation" in node:
+            node["artifactLocation"] = {"uri": f"{folder}/{node['artifactLocation']['uri']}"}
+        node = list(node.values())
+    if isinstance(node, list):
+        for child in node:
+            _move_under(folder, child)
