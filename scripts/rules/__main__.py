@@ -3,7 +3,7 @@
 import argparse
 
 from revsynth.rules.table import TABLES
-from scripts.rules import listing, python_tools
+from scripts.rules import javascript_tools, listing, python_tools
 from scripts.rules.build import CURATED, Language
 
 LISTINGS = {
@@ -13,6 +13,9 @@ LISTINGS = {
     "bandit": python_tools.bandit,
     "mypy": python_tools.mypy,
     "pyright": python_tools.pyright,
+    "eslint": javascript_tools.eslint,
+    "oxlint": javascript_tools.oxlint,
+    "biome": javascript_tools.biome,
 }
 
 parser = argparse.ArgumentParser(prog="python -m scripts.rules", description="Write the rule tables.")

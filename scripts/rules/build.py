@@ -45,10 +45,15 @@ class Language:
             for tool in self.tools.keys() & entry.keys():
                 for name in self._names(" ".join(f"{tool}/{rule}" for rule in entry[tool].split())):
                     self._facts[name] |= stated
-        for field, convert in (("concept", str), ("cwes", lambda cwe: [int(cwe)])):
-            for value, names in self._curated.get(field, {}).items():
-                for name in self._names(names):
-                    self._facts[name][field] = convert(value)
+        for concept, names in self._curated.get("concepts", {}).items():
+            for name in self._names(names):
+                self._facts[name]["concept"] = concept
+        self._overlaps: dict[str, set[str]] = defaultdict(set)
+        for line in self._curated.get("overlapping", ()):
+            broad, *others = (self._kinds[name] for name in self._names(line))
+            for other in others:
+                self._overlaps[broad].add(other)
+                self._overlaps[other].add(broad)
 
     def table(self, tool: str) -> str:
         """JSON with a line for each rule, so that a change reads well."""
@@ -76,13 +81,13 @@ class Language:
 
     def _group(self) -> dict[str, list[str]]:
         """For each rule, all that mean the same, those of the first tool first."""
-        unrelated = set(self._names(self._curated.get("false-friends", "")))
+        unrelated = {tuple(self._names(line)) for line in self._curated.get("false-friends", ())}
         links = [self._names(line) for line in self._curated.get("same", ())]
         links += [
             [name, origin]
             for name, rule in self._listed.items()
             for origin in rule.origins.split()
-            if origin in self._listed and name not in unrelated
+            if origin in self._listed and (name, origin) not in unrelated
         ]
         groups = {name: {name} for name in self._listed}
         for link in links:
@@ -93,7 +98,9 @@ class Language:
         leads = {self._aliases.get(lead, lead) for lead in leads}
         order = list(self.tools)
         return {
-            name: sorted(group, key=lambda each: (each not in leads, order.index(_tool(each)), each))
+            name: sorted(
+                group, key=lambda each: (each not in leads, order.index(_tool(each)), each.count("/"), each)
+            )
             for name, group in groups.items()
         }
 
@@ -113,13 +120,14 @@ class Language:
         facts: dict[str, Any] = {}
         for each in (*reversed(group), name):
             facts |= self._facts[each]
-        if "nature" not in facts:
+        if not facts.keys() >= {"nature", "severity"}:
             facts = self._default_rating(group[0]) | facts
         if facts.get("severity") == "tool":
             del facts["severity"]
         if cwe := next((self._listed[each].cwe for each in group if self._listed[each].cwe), None):
             facts.setdefault("cwes", [int(cwe)])
-        return msgspec.convert({"kind": self._kinds[name], **facts}, Rule)
+        kind = self._kinds[name]
+        return msgspec.convert({"kind": kind, "overlaps": sorted(self._overlaps[kind]), **facts}, Rule)
 
     def _default_rating(self, name: str) -> dict[str, Any]:
         about = self.tools[_tool(name)]

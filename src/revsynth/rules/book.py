@@ -23,15 +23,20 @@ class RuleBook:
         self._entries: dict[tuple[str | None, str | None], tuple[Rule | None, bool]] = {}
 
     def rule_of(self, finding: Finding) -> Rule | None:
-        """None unless it is known which other rules mean the same. A rating alone does not say so."""
+        """None unless it is known which rules mean the same. Of the settings, only `same-as` says so."""
         rule, is_known = self._entry(finding)
         return rule if is_known else None
 
     def rated(self, finding: Finding) -> Finding:
         """The finding with its rule's severity and confidence. Rating it again changes nothing."""
-        rule, _ = self._entry(finding)
+        rule, is_known = self._entry(finding)
         if rule is None:
             return finding
+        if not is_known:
+            # It is matched by CWE and text like any unknown rule's, so what the user said travels with it.
+            finding = replace(
+                finding, cwes=rule.cwes or finding.cwes, category=rule.nature or finding.category
+            )
         is_harmless = rule.harmless and rule.harmless in finding.description.lower()
         return replace(
             finding,
@@ -61,7 +66,7 @@ class RuleBook:
             found = self._look_up(*_split(target), (*seen, name))[0] or found
         for settings in own:
             found = _overridden(found, settings)
-        return found, is_known or any(s.same_as or s.nature or s.cwe for s in own)
+        return found, is_known or target is not None
 
     def _is_target(self, name: _Name) -> bool:
         return any(s.same_as and canonical(*_split(s.same_as)) == name for _, s in self._settings)

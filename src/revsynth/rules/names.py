@@ -1,6 +1,8 @@
 """One spelling for each tool and rule, whichever format it came in."""
 
-from revsynth.rules.table import NO_RULE, table_of
+import re
+
+from revsynth.rules.table import NO_RULE, table_of, tools
 
 # Tools that use another's rule ids.
 _TOOLS = {
@@ -13,9 +15,22 @@ _TOOLS = {
     "pydocstyle": "flake8",
     "pyflakes": "flake8",
 }
+# Ids that only one tool has.
+_SHAPES = {
+    "biome": r"lint/[a-z1]+/(no|use)[A-Z]\w+",
+    "oxlint": r"(eslint|typescript|oxc|unicorn)[\w-]*\(.+\)",
+}
 
 
 def canonical(tool: str, rule: str | None) -> tuple[str, str]:
-    tool, rule = _TOOLS.get(tool, tool), rule or NO_RULE
+    rule = rule or NO_RULE
+    tool = _known_tool(tool, rule) or tool
     table = table_of(tool)
     return tool, table.aliases.get(rule, rule) if table else rule
+
+
+def _known_tool(tool: str, rule: str) -> str | None:
+    """Checkstyle, GitLab and plain text name no tool, so it is called after a file such as `ruff-report`."""
+    words = (_TOOLS.get(word, word) for word in re.split(r"[\W_]+", tool))
+    shaped = (name for name, shape in _SHAPES.items() if re.fullmatch(shape, rule))
+    return next((word for word in words if word in tools()), None) or next(shaped, None)

@@ -27,13 +27,19 @@ class Rule(Struct, frozen=True, omit_defaults=True):
     concept: str | None = None
     # Words by which the tool says that this case is harmless, which makes it low.
     harmless: str | None = None
+    # A pattern that captures, from a message, the name that it is about.
+    subject: str | None = None
+    # Tools put this fault on different lines: one on `def`, another on the argument.
+    drifts: bool = False
+    # Other kinds under which a tool sometimes reports the same fault.
+    overlaps: tuple[str, ...] = ()
 
 
 class Family(Struct, frozen=True, omit_defaults=True):
     """What holds for the ids that match `pattern` and are newer than the table."""
 
     pattern: str
-    # The rule that it reimplements, as a template for the match.
+    # The "TOOL/RULE" that it stands for, as a template for the match. What is known of that one wins.
     origin: str | None = None
     nature: Nature | None = None
     severity: Severity | None = None
@@ -50,13 +56,13 @@ class Table(Struct, frozen=True):
 
 @cache
 def table_of(tool: str) -> Table | None:
-    if tool not in _tools():
+    if tool not in tools():
         return None
     return msgspec.json.decode((TABLES / f"{tool}.json").read_bytes(), type=Table)
 
 
 @cache
-def _tools() -> frozenset[str]:
+def tools() -> frozenset[str]:
     return frozenset(path.stem for path in TABLES.glob("*.json"))
 
 
@@ -65,7 +71,7 @@ def built_in(tool: str, rule: str) -> Rule | None:
     table = table_of(tool)
     if table is None:
         return None
-    if known := table.rules.get(rule):
+    if known := table.rules.get(table.aliases.get(rule, rule)):
         return known
     for family in table.families:
         if match := re.fullmatch(family.pattern, rule):
@@ -73,8 +79,8 @@ def built_in(tool: str, rule: str) -> Rule | None:
     return None
 
 
-def _of_family(family: Family, match: re.Match[str], name: str) -> Rule | None:
-    if family.origin is None:
-        return Rule(name, family.nature, family.severity, family.confidence)
-    tool, _, rule = match.expand(family.origin).partition("/")
-    return built_in(tool, rule)
+def _of_family(family: Family, match: re.Match[str], name: str) -> Rule:
+    kind = match.expand(family.origin) if family.origin else name
+    tool, _, rule = kind.partition("/")
+    origin = built_in(tool, rule) if kind != name else None
+    return origin or Rule(kind, family.nature, family.severity, family.confidence)
