@@ -40,6 +40,10 @@ def _absolute(context: click.Context, parameter: click.Parameter, value: Path | 
     return None if value is None else os.path.abspath(value)
 
 
+def _names(context: click.Context, parameter: click.Parameter, value: str | None) -> tuple[str, ...] | None:
+    return tuple(value.replace(",", " ").split()) if value else None
+
+
 output_option = click.option("-o", "--output", type=FILE, help="Write to this file, atomically.")
 project_options = _together(
     click.option(
@@ -81,6 +85,29 @@ change_options = _together(
         "--filter-mode", type=click.Choice(get_args(FilterMode)), help="What counts as part of the change."
     ),
 )
+agent_options = _together(
+    click.option(
+        "--agents",
+        metavar="A,B",
+        callback=_names,
+        help="Run these AI specialists: code-quality, security, performance, or your own.",
+    ),
+    click.option("--all-agents", is_flag=True, help="Run every AI specialist, whatever the change is about."),
+)
+threshold_options = _together(
+    click.option(
+        "--min-severity",
+        type=click.Choice(list(WEIGHTS), case_sensitive=False),
+        help="Hide less severe issues.",
+    ),
+    click.option(
+        "--min-confidence",
+        metavar="SHARE",
+        callback=_confidence,
+        help="Hide issues below this, such as 0.8 or 80%.",
+    ),
+    baseline_option,
+)
 report_options = _together(
     click.option(
         "--format",
@@ -105,19 +132,8 @@ report_options = _together(
         type=click.Choice([*WEIGHTS, "never"], case_sensitive=False),
         help="Exit 1 if an issue is this severe or worse.",
     ),
-    click.option(
-        "--min-severity",
-        type=click.Choice(list(WEIGHTS), case_sensitive=False),
-        help="Hide less severe issues.",
-    ),
-    click.option(
-        "--min-confidence",
-        metavar="SHARE",
-        callback=_confidence,
-        help="Hide issues below this, such as 0.8 or 80%.",
-    ),
     click.option("--allow-failures", is_flag=True, default=None, help="Only warn when a reviewer fails."),
-    baseline_option,
+    threshold_options,
     project_options,
 )
 

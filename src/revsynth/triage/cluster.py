@@ -31,32 +31,19 @@ def cluster(findings: list[Finding], book: RuleBook, window: int) -> list[Group]
     return [[repeat for finding in group for repeat in repeats_of[id(finding)]] for group in groups]
 
 
-def is_own_id(finding: Finding) -> bool:
-    """Reviewers that number their findings all start at 1, so a counter identifies nothing."""
-    return finding.id is not None and not _COUNTER.fullmatch(finding.id)
+def repeat_key(f: Finding) -> tuple[object, ...]:
+    """Equal for findings that are the same beyond doubt. A counter is no id: every reviewer starts at 1."""
+    if f.id and not _COUNTER.fullmatch(f.id):
+        return f.engine, f.id
+    return f.tool or f.engine, f.rule, f.line, f.column, f.end_line, f.end_column, f.title, f.description
 
 
 def _repeats(findings: list[Finding]) -> list[Group]:
-    """Findings that are the same beyond doubt. The most confident comes first and stands for the rest."""
+    """The most confident comes first in each group, and stands for the rest."""
     groups: dict[object, Group] = {}
-    has_ids = False
-    for f in findings:
-        if f.id and is_own_id(f):
-            has_ids = True
-            key: object = (f.engine, f.id)
-        else:
-            key = (
-                f.tool or f.engine,
-                f.rule,
-                f.line,
-                f.column,
-                f.end_line,
-                f.end_column,
-                f.title,
-                f.description,
-            )
-        groups.setdefault(key, []).append(f)
-    if not has_ids:
+    for finding in findings:
+        groups.setdefault(repeat_key(finding), []).append(finding)
+    if len(groups) == len(findings):
         return list(groups.values())
     ranked = (sorted(group, key=lambda finding: -finding.confidence) for group in groups.values())
     return sorted(ranked, key=lambda group: group[0].line or 0)

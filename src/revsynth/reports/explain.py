@@ -1,0 +1,98 @@
+"""One issue in full: its members, why they are one, and how its priority came about."""
+
+import textwrap
+from collections.abc import Iterator
+
+import click
+
+from revsynth.model import WEIGHTS, Finding, Issue, Review
+from revsynth.reports import wording
+from revsynth.reports.formats import View
+from revsynth.reports.text import COLOURS, finished
+from revsynth.reports.wording import one_line
+from revsynth.rules.book import RuleBook
+from revsynth.triage.evidence import why_merged
+
+_MOST_MEMBERS = 20
+
+
+def explain(issue: Issue, review: Review, view: View, dismissal_reason: str | None = None) -> str:
+    book = RuleBook(view.config.rules)
+    severity = click.style(issue.severity, fg=COLOURS[issue.severity], bold=True)
+    lines = [f"{severity}  {one_line(wording.where(issue))}  {issue.fingerprint}"]
+    lines += _wrapped(issue.title or issue.description, 0, view)
+    if issue.lead.code:
+        lines.append(click.style("│ ", dim=True) + click.style(one_line(issue.lead.code), fg="blue"))
+    members = issue.members[:_MOST_MEMBERS]
+    lines += ["", _heading(wording.count(len(issue.members), "finding"))]
+    for number, member in enumerate(members, 1):
+        lines += _member(number, member, view)
+    if len(members) > 1:
+        lines += ["", _heading("Why they are one issue")]
+        for number in range(1, len(members)):
+            other, reason = why_merged(members[number], members[:number] + members[number + 1 :], book)
+            partner = next(n for n, member in enumerate(members, 1) if member is other)
+            lines += _wrapped(f"{number + 1} and {partner}: {reason}", 2, view)
+    lines += ["", _heading(f"Priority {issue.priority:g}")]
+    for sentence in (*_arithmetic(issue, book, view), _standing(issue, review, dismissal_reason)):
+        lines += _wrapped(sentence, 2, view)
+    return finished("\n".join(lines) + "\n", view)
+
+
+def _member(number: int, member: Finding, view: View) -> Iterator[str]:
+    facts = (
+        f"{member.judgement or member.severity}, confidence {member.confidence:.0%}, {wording.where(member)}"
+    )
+    yield f"  {number}. {click.style(one_line(wording.speaker(member)), bold=True)}  {one_line(facts)}"
+    yield from _wrapped(member.description, 5, view)
+    related = (f"{place.file}:{place.line or 1} {place.message or ''}" for place in member.related[:5])
+    details = [
+        ("Why it matters", member.impact),
+        ("Fix", member.advice),
+        *(("See", place) for place in related),
+    ]
+    for label, text in [*details, ("Help", member.help_url)]:
+        if text:
+            yield from _wrapped(f"{label}: {text}", 5, view)
+
+
+def _arithmetic(issue: Issue, book: RuleBook, view: View) -> Iterator[str]:
+    weight, lead = WEIGHTS[issue.severity], issue.lead
+    yield f"Weight {weight} times confidence {issue.confidence:g}."
+    gravest = next(member for member in issue.members if member.severity == issue.severity)
+    rule = book.rule_of(gravest)
+    origin = "the rating of the rule" if rule and rule.severity else "the word of"
+    yield f"Weight {weight} is for {issue.severity}, {origin} {wording.speaker(gravest)}."
+    start = f"Confidence is {lead.confidence:g} from {wording.speaker(lead)}"
+    if issue.classification == "AGREE":
+        further = ", ".join(issue.engines[1:])
+        yield f"{start}, plus {view.config.agreement_boost:g} for each further engine ({further}), at most 1."
+    elif issue.classification == "CHALLENGE":
+        yield f"{start}, with no boost, since the severity is disputed: {wording.dispute(issue)}."
+    else:
+        yield f"{start}, with no boost, since only one engine reported it."
+
+
+def _standing(issue: Issue, review: Review, dismissal_reason: str | None) -> str:
+    if issue.hidden:
+        return f"Hidden: {wording.HIDDEN_REASONS[issue.hidden]}" + (
+            f": {dismissal_reason}" if dismissal_reason else "."
+        )
+    ranks = (rank for rank, other in enumerate(review.issues, 1) if other.fingerprint == issue.fingerprint)
+    return f"It ranks {next(ranks, 1):,} of {len(review.issues):,}."
+
+
+def _heading(text: str) -> str:
+    return click.style(text, bold=True, underline=True)
+
+
+def _wrapped(text: str, indent: int, view: View) -> list[str]:
+    margin = " " * indent
+    return textwrap.wrap(
+        one_line(text),
+        view.width,
+        initial_indent=margin,
+        subsequent_indent=margin,
+        break_on_hyphens=False,
+        break_long_words=False,
+    )

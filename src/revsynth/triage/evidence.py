@@ -1,0 +1,33 @@
+"""Say why findings were merged."""
+
+from collections.abc import Sequence
+
+from revsynth.model import Finding
+from revsynth.rules.book import RuleBook
+from revsynth.triage.cluster import repeat_key
+from revsynth.triage.pairing import why_paired
+from revsynth.triage.similarity import THRESHOLD, profile, shared_evidence, similarity
+
+
+def why_merged(member: Finding, others: Sequence[Finding], book: RuleBook) -> tuple[Finding, str]:
+    """The other member that it is most clearly tied to, and how."""
+    for other in others:
+        if repeat_key(member) == repeat_key(other):
+            return (
+                other,
+                f"one engine gave both the id {member.id}" if member.id else "the same finding, given twice",
+            )
+    for other in others:
+        if member.tool and other.tool and (reason := why_paired(member, other, book)):
+            return other, f"{reason}; {_distance(member, other)}"
+    ours = profile(member, book)
+    other = max(others, key=lambda other: similarity(ours, profile(other, book)))
+    theirs = profile(other, book)
+    likeness = f"likeness {similarity(ours, theirs):.2f}, where {THRESHOLD:g} is enough"
+    return other, "; ".join(filter(None, (shared_evidence(ours, theirs), likeness, _distance(member, other))))
+
+
+def _distance(one: Finding, other: Finding) -> str:
+    if one.line is None or other.line is None:
+        return "neither has a line"
+    return "same line" if one.line == other.line else f"lines {one.line} and {other.line}"
