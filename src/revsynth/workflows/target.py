@@ -1,9 +1,10 @@
 """What to review: which files, in which version, and compared with what."""
 
+import dataclasses
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from revsynth.diff import Change, new_file
 from revsynth.errors import RevsynthError
@@ -61,22 +62,48 @@ def named(tree: SourceTree, names: Sequence[str]) -> Target:
     """Whole files, and the files in named folders."""
     files: dict[str, None] = {}
     for name in names:
-        path = Path(os.path.abspath(name))
-        folder = tree.folder_of(path if path.is_dir() else path.parent)
-        if folder is None:
-            raise RevsynthError(f"{name} is outside the project at {tree.root}")
-        prefix = f"{folder}/" if folder else ""
-        if path.is_dir():
-            files |= {file: None for file in _all_files(tree) if file.startswith(prefix)}
-        elif os.path.lexists(path):
-            files[prefix + path.name] = None
+        path = _relative(name, tree)
+        if os.path.isdir(name):
+            files |= {file: None for file in _all_files(tree) if not path or file.startswith(f"{path}/")}
+        elif os.path.lexists(name):
+            files[path] = None
         else:
             raise RevsynthError(f"cannot review {name}: no such file or folder")
     return Target("files", list(files), "named files")
 
 
+def narrowed(target: Target, tree: SourceTree, names: Sequence[str]) -> Target:
+    """The part of a change that lies in the named files and folders, which need not be in the work tree."""
+    wanted = {_relative(name, tree) for name in names}
+    files = [
+        file
+        for file in target.files
+        if wanted.intersection(["", file, *map(str, PurePosixPath(file).parents)])
+    ]
+    return dataclasses.replace(target, files=files)
+
+
+def for_hook(tree: SourceTree, names: Sequence[str]) -> Target:
+    """pre-commit only passes file names. It does not say whether they are staged or all there are."""
+    start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+    target = since(tree, f"{start}...{end}") if start and end else staged(tree)
+    if not names:
+        return target
+    if (start and end) or {_relative(name, tree) for name in names} <= set(target.files):
+        return narrowed(target, tree, names)
+    return named(tree, names)
+
+
 def is_repository(tree: SourceTree) -> bool:
     return (find_root(tree.root) / ".git").exists()
+
+
+def _relative(name: str, tree: SourceTree) -> str:
+    path = Path(os.path.abspath(name))
+    folder = tree.folder_of(path if path.is_dir() else path.parent)
+    if folder is None:
+        raise RevsynthError(f"{name} is outside the project at {tree.root}")
+    return folder if path.is_dir() else PurePosixPath(folder, path.name).as_posix()
 
 
 def _git(tree: SourceTree) -> Git:

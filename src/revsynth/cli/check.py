@@ -1,0 +1,164 @@
+"""`revsynth check`."""
+
+import dataclasses
+import os
+import re
+import sys
+from typing import Any
+
+import click
+
+from revsynth.cli.console import progress, say
+from revsynth.cli.options import (
+    ReportOptions,
+    agent_options,
+    at_most_one,
+    change_options,
+    project_of,
+    report_options,
+)
+from revsynth.cli.reporting import deliver, rendered, tell_troubles
+from revsynth.model import Issue
+from revsynth.reports.wording import count, one_line, short_id, where
+from revsynth.tree import SourceTree
+from revsynth.triage.gate import BLOCKED, PASSED, blocking, exit_code
+from revsynth.workflows import target as targets
+from revsynth.workflows.check import Checked, Request, review_target
+from revsynth.workflows.project import Project
+from revsynth.workflows.target import Target
+
+_MOST_NAMED = 5
+
+
+class _Check(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """pre-commit puts no `--` before the file names, and one may start with a dash."""
+        if _is_hook():
+            args = [f"./{arg}" if arg.startswith("-") and os.path.lexists(arg) else arg for arg in args]
+        return super().parse_args(ctx, args)
+
+
+def _shard(context: click.Context, parameter: click.Parameter, value: str | None) -> tuple[int, int] | None:
+    match = re.fullmatch(r"(\d{1,4})/(\d{1,4})", value or "")
+    if value is not None and not (match and 1 <= int(match[1]) <= int(match[2])):
+        raise click.BadParameter(f"{value!r} is not I/N with I from 1 to N, such as 2/3")
+    return match and (int(match[1]), int(match[2]))
+
+
+@click.command("check", cls=_Check)
+@click.argument("files", nargs=-1, metavar="[FILE]...")
+@change_options
+@click.option("--all", "everything", is_flag=True, help="Every file of the project.")
+@click.option("--shard", metavar="I/N", callback=_shard, help="Only the I-th of N shares of the files.")
+@click.option("--no-ai", is_flag=True, help="Run the linters only.")
+@agent_options
+@click.option("--fix", is_flag=True, help="Apply the tools' exact fixes to the work tree.")
+@report_options
+def command(**options: Any) -> None:
+    """Run the reviewers, and merge what they say.
+
+    Reviews the uncommitted changes, unless told otherwise, and reports what is new in them. Without a
+    configuration it runs the linters that are installed. It exits 1 on an issue of high severity or worse.
+
+    \b
+    Examples:
+      revsynth check --staged
+      revsynth check --diff main --format markdown
+      revsynth check src/app.py --fix
+      revsynth check --all --format sarif -o merged.sarif
+    """
+    at_most_one(staged=options["staged"], diff=options["ref"], all=options["everything"])
+    at_most_one(FILE=options["files"], all=options["everything"])
+    at_most_one(no_ai=options["no_ai"], agents=options["agents"], all_agents=options["all_agents"])
+    project, target, checked = _check(options)
+    if options["fix"] and _fix(checked, project, target):
+        project, target, checked = _check(options)
+    tell_troubles(checked.runs, allow_failures=project.config.allow_failures)
+    if checked.context and checked.context.withheld:
+        say(
+            f"Kept from AI reviewers, as they look like secrets: {one_line(', '.join(checked.context.withheld), 300)}"
+        )
+    report_as = ReportOptions.of(options)
+    if not checked.runs:
+        say(_why_nothing(target))
+        if report_as.format_name == "text" and report_as.output is None:
+            sys.exit(PASSED)
+    deliver(rendered(checked.review, project, target.change, report_as), report_as)
+    code = exit_code(checked.review, project.config)
+    if code == BLOCKED:
+        say(_way_forward(blocking(checked.review, project.config), project, target))
+    sys.exit(code)
+
+
+def _check(options: dict[str, Any]) -> tuple[Project, Target, Checked]:
+    project = project_of(options)
+    project = dataclasses.replace(
+        project, config=dataclasses.replace(project.config, fail_on=project.config.fail_on or "high")
+    )
+    target = _target(project.tree, options)
+    request = Request(
+        ai=not options["no_ai"],
+        agents=options["agents"],
+        all_agents=options["all_agents"],
+        shard=options["shard"],
+    )
+    with progress(f"reading the {target.description}") as update:
+        return project, target, review_target(project, target, request, update)
+
+
+def _target(tree: SourceTree, options: dict[str, Any]) -> Target:
+    files, ref = options["files"], options["ref"]
+    if options["everything"]:
+        return targets.everything(tree)
+    if ref or options["staged"]:
+        change = targets.since(tree, ref) if ref else targets.staged(tree)
+        return targets.narrowed(change, tree, files) if files else change
+    if _is_hook():
+        return targets.for_hook(tree, files)
+    return targets.named(tree, files) if files else targets.uncommitted(tree)
+
+
+def _is_hook() -> bool:
+    return os.environ.get("PRE_COMMIT") == "1"
+
+
+def _fix(checked: Checked, project: Project, target: Target) -> bool:
+    """Whether what is under review has changed."""
+    from revsynth.workflows.fix import apply_fixes
+
+    fixed = apply_fixes(checked.review.issues, project.root)
+    if not fixed:
+        say("No exact fix applies.")
+        return False
+    advice = "" if target.revision is None else " Stage the fixes with git add."
+    say(
+        f"Fixed {count(len(fixed), 'issue')} in {count(len({issue.file for issue in fixed}), 'file')}.{advice}"
+    )
+    return target.revision is None
+
+
+def _why_nothing(target: Target) -> str:
+    if target.change == {}:
+        return f"There are no {target.description}. To review the whole project: revsynth check --all"
+    return f"Nothing to review: no reviewer takes any of the {target.description}."
+
+
+def _way_forward(blockers: list[Issue], project: Project, target: Target) -> str:
+    lines = [f"\nBlocked by {count(len(blockers), 'issue')} of severity {project.config.fail_on} or worse:"]
+    lines += [
+        f"  {short_id(i)}  {one_line(where(i))}  {one_line(i.title or i.description, 60)}"
+        for i in blockers[:_MOST_NAMED]
+    ]
+    if len(blockers) > _MOST_NAMED:
+        lines.append(f"  and {len(blockers) - _MOST_NAMED:,} more")
+    is_fixable = any(fix.exact for issue in blockers for fix in issue.fixes)
+    is_staged = target.revision == targets.INDEX
+    skip = "SKIP=revsynth git commit" if _is_hook() else "git commit --no-verify"
+    ways = {
+        "Fix it": ("revsynth check --fix" if is_fixable else "edit the code")
+        + (", then git add" if is_staged else ""),
+        "Dismiss it": f'revsynth dismiss {short_id(blockers[0])} --reason "..."  (or comment "revsynth: ignore")',
+        "Accept all": "revsynth baseline" if target.scope == "all" else None,
+        "Skip once": skip if is_staged else None,
+    }
+    return "\n".join([*lines, *(f"{label + ':':<12}{way}" for label, way in ways.items() if way)])

@@ -1,0 +1,61 @@
+"""`revsynth dismiss`."""
+
+import os
+from typing import Any
+
+import click
+
+from revsynth.cli.console import say
+from revsynth.cli.options import at_most_one, baseline_option, project_of, project_options
+from revsynth.errors import RevsynthError
+from revsynth.reports.wording import one_line, short_id, where
+from revsynth.triage.memory import Memory
+from revsynth.workflows.baseline import dismiss, restore
+from revsynth.workflows.lookup import earlier_runs, issue_with
+from revsynth.workflows.merge import merge_runs
+from revsynth.workflows.project import Project
+
+
+@click.command("dismiss")
+@click.argument("prefix", metavar="ID")
+@click.argument("arguments", nargs=-1, metavar="[[ENGINE=]INPUT]...")
+@click.option("--reason", metavar="TEXT", help="Why it does not matter, for whoever reads the file.")
+@click.option("--undo", is_flag=True, help="Show the issue again.")
+@baseline_option
+@project_options
+def command(prefix: str, arguments: tuple[str, ...], reason: str | None, undo: bool, **options: Any) -> None:
+    """Stop showing an issue.
+
+    It stays quiet when its line moves or a model rewords it. Without inputs, ID is looked up in the
+    findings of the latest check.
+
+    \b
+    Examples:
+      revsynth dismiss 3fa94c1e --reason "The digest is only a cache key"
+      revsynth dismiss 3fa94c1e --undo
+    """
+    at_most_one(reason=reason, undo=undo)
+    if not undo and not (reason and reason.strip()):
+        raise click.UsageError("Say why, with --reason.")
+    project = project_of(options, creates_baseline=True)
+    if reason:
+        issue = issue_with(prefix, merge_runs(earlier_runs(project, arguments), project))
+        dismiss(project, issue, reason.strip())
+        say(
+            f"Dismissed {short_id(issue)} at {one_line(where(issue))}: {one_line(issue.title or issue.description, 80)}"
+        )
+        say(f"Commit {os.path.relpath(project.baseline_path)} to share that.")
+    else:
+        _undo(prefix, arguments, project)
+
+
+def _undo(prefix: str, arguments: tuple[str, ...], project: Project) -> None:
+    dismissed = project.baseline.dismissed
+    found = [dismissal for dismissal in dismissed if dismissal.fingerprint.startswith(prefix.lower())]
+    if len(found) != 1:  # Its fingerprint may have changed since.
+        issue = issue_with(prefix, merge_runs(earlier_runs(project, arguments), project))
+        found = [dismissed[n] for n in Memory(project.tree.lines).recognise([issue], dismissed).values()]
+    if not found:
+        raise RevsynthError(f"{prefix} is not dismissed in {os.path.relpath(project.baseline_path)}")
+    restore(project, found[0])
+    say(f"{prefix} will show again: {one_line(found[0].description, 80)}")

@@ -1,0 +1,76 @@
+"""`revsynth init`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from revsynth.cli.console import say
+from revsynth.config import CONFIG_FILES, parse_config
+from revsynth.errors import RevsynthError
+from revsynth.files import decode, read_input, write_atomically
+from revsynth.reviewers.engines import COMMAND_LINES
+from revsynth.tree import SourceTree, find_root
+from revsynth.workflows import starter
+
+
+@click.command("init")
+@click.option(
+    "--engine",
+    "engines",
+    multiple=True,
+    type=click.Choice(list(COMMAND_LINES)),
+    help="Have this AI command line review changes. Your code will be sent to it.",
+)
+def command(engines: tuple[str, ...]) -> None:
+    """Write a starting configuration, and offer the hook.
+
+    It names the linters that it finds. An AI engine is only switched on if you say so. No file is overwritten.
+
+    \b
+    Examples:
+      revsynth init
+      revsynth init --engine claude --engine codex
+    """
+    tree = SourceTree(find_root(Path.cwd()))
+    existing = [
+        name for name in CONFIG_FILES if tree.has(name) and parse_config(tree.data(name) or b"", name)
+    ]
+    if existing and engines:
+        raise RevsynthError(f"{existing[0]} already has settings; add [engines.{engines[0]}] to it yourself")
+    if existing:
+        say(f"{existing[0]} already has settings, and is left as it is.")
+    else:
+        _write_configuration(tree, engines)
+    _offer_hook(tree.root / starter.HOOK_FILE)
+
+
+def _write_configuration(tree: SourceTree, asked_for: tuple[str, ...]) -> None:
+    linters, offered = starter.useful_linters(tree), starter.installed_engines(tree.root)
+    engines = asked_for or [
+        name for name in offered if _agrees(f"Send your changes to {name} for review?", default=False)
+    ]
+    write_atomically(tree.root / CONFIG_FILES[0], starter.configuration(linters, engines, offered).encode())
+    say(
+        f"Wrote {CONFIG_FILES[0]} with {', '.join([*linters, *engines]) or 'no reviewer, since none is installed'}."
+    )
+    if unused := [name for name in offered if name not in engines]:
+        say(
+            f"Also installed: {', '.join(unused)}. To have your code sent there for review, uncomment it in that file."
+        )
+
+
+def _offer_hook(path: Path) -> None:
+    if not path.exists():
+        if _agrees(f"Write {path.name} with the revsynth hook?", default=True):
+            write_atomically(path, f"repos:\n{starter.HOOK_ENTRY}".encode())
+            say(f"Wrote {path.name}. Switch it on with: pre-commit install")
+            return
+    elif "id: revsynth" in decode(read_input(path)):
+        return
+    say(f"\nTo review every commit, put this in {path.name} and run pre-commit install:\n")
+    click.echo(f"repos:\n{starter.HOOK_ENTRY}", nl=False)
+
+
+def _agrees(question: str, *, default: bool) -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty() and click.confirm(question, default=default, err=True)

@@ -1,0 +1,1 @@
+"""Run linters and AI reviewers."""

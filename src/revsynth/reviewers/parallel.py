@@ -1,0 +1,31 @@
+"""Run reviewers side by side."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+
+from revsynth.model import Run
+from revsynth.reviewers.site import Site
+
+Progress = Callable[[str], None]
+# A name for the progress line, and the work.
+Job = tuple[str, Callable[[], Run]]
+
+_MOST_AT_ONCE = 32
+
+
+def run_all(jobs: Sequence[Job], site: Site, on_progress: Progress) -> list[Run]:
+    """In the order of `jobs`. If this thread is interrupted, every reviewer's process ends before it returns."""
+    with ThreadPoolExecutor(_MOST_AT_ONCE) as pool:
+        try:
+            names = {pool.submit(work): name for name, work in jobs}
+            pending = set(names)
+            while pending:
+                waiting_for = ", ".join(name for future, name in names.items() if future in pending)
+                on_progress(f"{len(names) - len(pending)} of {len(names)} done; waiting for {waiting_for}")
+                # A signal may land on another thread, and is only handled once this one wakes.
+                pending = wait(pending, timeout=0.2, return_when=FIRST_COMPLETED).not_done
+            return [future.result() for future in names]
+        except BaseException:
+            site.cancel.set()
+            pool.shutdown(cancel_futures=True)
+            raise

@@ -1,0 +1,48 @@
+"""Findings that need not be asked for again, by a digest of all that went into them."""
+
+import time
+from contextlib import suppress
+from hashlib import blake2b
+from pathlib import Path
+
+import msgspec
+
+from revsynth.errors import RevsynthError
+from revsynth.files import write_atomically
+from revsynth.model import Finding
+from revsynth.store.folder import FOLDER, own_folder
+from revsynth.version import __version__
+
+_KEPT_SECONDS = 30 * 24 * 3600
+
+
+class Cache:
+    """A damaged or unwritable entry is only a miss. With no root, nothing is kept."""
+
+    def __init__(self, root: Path | None) -> None:
+        self._root = root
+
+    def get(self, *key: object) -> tuple[Finding, ...] | None:
+        if self._root is None:
+            return None
+        try:
+            return msgspec.json.decode(_path(self._root, key).read_bytes(), type=tuple[Finding, ...])
+        except (OSError, ValueError):
+            return None
+
+    def put(self, findings: tuple[Finding, ...], *key: object) -> None:
+        if self._root is not None:
+            with suppress(RevsynthError):
+                own_folder(self._root)
+                write_atomically(_path(self._root, key), msgspec.json.encode(findings))
+
+    def prune(self) -> None:
+        for entry in (self._root / FOLDER / "cache").glob("*") if self._root else ():
+            with suppress(OSError):
+                if time.time() - entry.stat().st_mtime > _KEPT_SECONDS:
+                    entry.unlink()
+
+
+def _path(root: Path, key: tuple[object, ...]) -> Path:
+    digest = blake2b(msgspec.json.encode([__version__, key]), digest_size=16).hexdigest()
+    return root / FOLDER / "cache" / f"{digest}.json"

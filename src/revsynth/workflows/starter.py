@@ -1,0 +1,78 @@
+"""A first configuration, from the tools that are installed."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from revsynth.config import FORMAT_VERSION, ReviewerSettings
+from revsynth.reviewers.engines import COMMAND_LINES
+from revsynth.reviewers.linters import Linter, installed_presets
+from revsynth.reviewers.presets import PRESETS
+from revsynth.reviewers.site import Site
+from revsynth.tree import SourceTree
+from revsynth.workflows.target import everything
+
+HOOK_FILE = ".pre-commit-config.yaml"
+HOOK_ENTRY = """\
+  - repo: local
+    hooks:
+      - id: revsynth
+        name: revsynth
+        entry: revsynth check
+        language: system
+        types: [text]
+        stages: [pre-commit]
+        require_serial: true
+        verbose: true
+"""
+
+_HEAD = f"""\
+version = {FORMAT_VERSION}
+
+# An issue this severe blocks a commit: critical, high, medium, low or never.
+# fail-on = "high"
+
+# Files that no reviewer sees.
+# exclude = ["vendor/", "*_pb2.py"]
+
+# Linters run with the project's own settings for them.
+"""
+_OWN_COMMAND = """
+# Any command that prints a format revsynth reads can review too.
+# [reviewers.house-rules]
+# command = ["python", "tools/review.py", "{files}"]
+# include = ["*.py"]
+
+# Code goes to an AI engine only if it is named here. Two engines cross-check each other.
+# With `optional`, an outage warns and does not block.
+"""
+_SERVER = """
+# [engines.local]
+# url = "http://127.0.0.1:11434/v1"
+# model = "qwen2.5-coder"
+# optional = true
+"""
+
+
+def useful_linters(tree: SourceTree) -> list[str]:
+    """Those installed that have files to read; in an empty project, all that are installed."""
+    installed, files = installed_presets(tree.root, Site(tree.root)), everything(tree).files
+    return [
+        name for name in installed if Linter(name, PRESETS[name], ReviewerSettings()).choose(files, tree)
+    ] or installed
+
+
+def installed_engines(root: Path) -> list[str]:
+    return [name for name in COMMAND_LINES if Site(root).find(name)]
+
+
+def configuration(linters: Collection[str], engines: Collection[str], offered: Collection[str]) -> str:
+    """`offered` engines are written as comments."""
+    reviewers = "".join(f"[reviewers.{name}]\n" for name in linters) or "# [reviewers.ruff]\n"
+    tables = (
+        f"[engines.{name}]\noptional = true\n"
+        if name in engines
+        else f"# [engines.{name}]\n# optional = true\n"
+        for name in COMMAND_LINES
+        if name in engines or name in (offered or ["claude"])
+    )
+    return _HEAD + reviewers + _OWN_COMMAND + "\n".join(tables) + _SERVER
