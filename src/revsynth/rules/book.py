@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from msgspec.structs import replace
 
 from revsynth.config import RuleSettings
+from revsynth.errors import RevsynthError
 from revsynth.model import Finding
 from revsynth.rules.names import canonical
 from revsynth.rules.table import Rule, built_in
@@ -19,6 +20,10 @@ class RuleBook:
     def __init__(self, settings: Mapping[str, RuleSettings] | None = None) -> None:
         # The most specific comes last, and so wins.
         self._settings = sorted((settings or {}).items(), key=lambda item: _specificity(item[0]))
+        for key, own in self._settings:
+            for name in (key, own.same_as or key):
+                if not all(_split(name)):
+                    raise RevsynthError(f'in the settings for rules, {name!r} should be "TOOL/RULE"')
         # For each tool and rule as findings spell them: the rule, and whether its meaning is known.
         self._entries: dict[tuple[str | None, str | None], tuple[Rule | None, bool]] = {}
 
@@ -82,11 +87,12 @@ def _specificity(key: str) -> tuple[bool, int, str]:
 
 
 def _covers(key: str, name: _Name, as_reported: str) -> bool:
-    pattern = "/".join(_split(key))
+    tool, rule = _split(key)
+    pattern = f"{tool}/{rule}"
     return (
         fnmatchcase(as_reported, pattern)
         or fnmatchcase("/".join(name), pattern)
-        or (_split(key)[0] == name[0] and canonical(*_split(key)) == name)
+        or (tool == name[0] and canonical(tool, rule) == name)
     )
 
 
