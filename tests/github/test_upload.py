@@ -110,7 +110,6 @@ def test_a_dry_run_writes_what_would_be_sent_and_needs_no_token(shop, github, sc
         ([LINT, Run("mypy", "mypy", "failed", "timed out")], "mypy failed: timed out"),
         ([LINT, Run("claude", "claude", "skipped", optional=True)], "claude was skipped"),
         ([Run("lint", "lint", shard=(index, 4)) for index in (1, 3)], "lint lacks shard 2/4, 4/4"),
-        ([], "no reviewer ran"),
     ],
 )
 @pytest.mark.parametrize("ref", ["main", PULL])
@@ -120,10 +119,12 @@ def test_an_incomplete_review_needs_force(shop, runs, words, ref):
     assert prepared(shop, *runs, ref=ref, force=True).warnings == [f"incomplete: {words}"]
 
 
-@pytest.mark.parametrize("how", ["diff", "files", "hidden", "recorded"])
+@pytest.mark.parametrize("how", ["diff", "files", "hidden", "recorded", "nothing"])
 def test_part_of_a_project_is_only_for_a_pull_request(shop, how):
     run = Run("lint", "lint", scope=how if how in ("diff", "files") else None, findings=(finding(),))
-    review = hide(triage([run], Config()), "out_of_scope", lambda _: how == "hidden")
+    review = hide(
+        triage([] if how == "nothing" else [run], Config()), "out_of_scope", lambda _: how == "hidden"
+    )
     options = {"review": review, "diff_only": how == "recorded"}
     for ref in ("main", "refs/tags/v1"):
         with pytest.raises(RevsynthError, match="is not a pull request"):
@@ -164,7 +165,7 @@ def test_an_alert_says_what_github_would_not_show(shop):
     alert = only_alert(prepared(shop, Run("lint", "lint", findings=(whole_file,))))
     assert alert["message"]["text"].split("\n\n") == [
         "Too long",
-        "This is about the whole file, not this line.",
+        "This is about the whole file.",
         r"Fix: Split [it]\(x)",
         "Reported by lint R; confidence 70%.",
         "Related: [lib/a%20b.py:4](1)",

@@ -1,5 +1,6 @@
 """Print a review, and what went wrong on the way to it."""
 
+import dataclasses
 import os
 import shutil
 import sys
@@ -12,11 +13,16 @@ from revsynth.diff import Change
 from revsynth.model import Review, Run
 from revsynth.reports.formats import View, render
 from revsynth.reports.wording import count, one_line
+from revsynth.tree import find_root
 from revsynth.triage.gate import nobody_ran
 from revsynth.workflows.project import Project
 
 _DEFAULT_LIMIT = 30
 _NARROWEST, _WIDEST = 50, 120
+# These systems read paths from the top of the repository, wherever the job runs.
+_FROM_REPOSITORY_TOP = ("github", "gitlab")
+# Above this, GitHub drops a step's whole summary.
+_LARGEST_SUMMARY = 2**20
 
 
 def terminal_view(
@@ -39,10 +45,34 @@ def terminal_view(
 
 
 def rendered(review: Review, project: Project, change: Change | None, options: ReportOptions) -> str | None:
-    """None if nobody ran, since an empty report would look clean."""
+    """None if nobody ran, since an empty report would look clean.
+
+    The `github` format has a second half, the job's step summary, which is appended here.
+    """
     if nobody_ran(review.runs) and not review.issues:
         return None
-    return render(review, options.format_name, terminal_view(project, change, options))
+    view = terminal_view(project, change, options)
+    if options.format_name in _FROM_REPOSITORY_TOP:
+        folders = project.root.relative_to(find_root(project.root)).parts
+        view = dataclasses.replace(view, path_prefix="".join(f"{folder}/" for folder in folders))
+    if options.format_name == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        _append_summary(Path(summary), review, view)
+    return render(review, options.format_name, view)
+
+
+def _append_summary(path: Path, review: Review, view: View) -> None:
+    from revsynth.reports import markdown
+
+    try:
+        with path.open("ab") as stream:
+            room = _LARGEST_SUMMARY - os.fstat(stream.fileno()).st_size - 1
+            page = markdown.render(review, view, room).encode(errors="replace")
+            if len(page) <= room:
+                stream.write(b"\n" + page)
+            else:
+                say("this step's summary is full, so the review is not in it", level="warning")
+    except OSError as error:
+        say(f"cannot write the step summary {path}: {error.strerror}", level="warning")
 
 
 def deliver(report: str | None, options: ReportOptions) -> None:

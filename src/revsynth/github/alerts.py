@@ -12,7 +12,7 @@ from msgspec import Meta, Struct
 from revsynth.errors import RevsynthError
 from revsynth.github.analysis import Analysis
 from revsynth.model import Classification, Finding, Issue, Severity
-from revsynth.reports import wording
+from revsynth.reports import notes
 from revsynth.sarif import nodes, stored
 from revsynth.sarif.merged import automation_id
 from revsynth.values import Json, as_object, as_objects
@@ -24,7 +24,6 @@ MOST_BYTES = 10_000_000
 
 # Code scanning ignores the rest, in which are the reviewers' whole findings.
 _SENT = ("ruleId", "level", "message", "locations", "partialFingerprints", "relatedLocations", "codeFlows")
-_LONGEST_PARAGRAPH = 4000
 _MOST_LINKS = 10
 _LONGEST_REGION = 3
 
@@ -94,12 +93,12 @@ def _alert(result: Json, folder: str) -> Json:
 
 def _message(result: Json) -> str:
     """The message is all that an alert shows of one result, so the advice and the reviewers go into it."""
-    paragraphs = [msgspec.convert(result["message"]["text"], str)]
+    paragraphs = [notes.paragraph(msgspec.convert(result["message"]["text"], str))]
     if bag := stored.bag_of(result):
         verdict = msgspec.convert(bag, _Verdict)
         issue = Issue(**msgspec.structs.asdict(verdict), nature="correctness", topic="", fingerprint="")
-        paragraphs += _remarks(issue)
-    paragraphs = [nodes.without_links(_shortened(wording.printable(each))) for each in paragraphs]
+        paragraphs += notes.remarks(issue)
+    paragraphs = list(map(nodes.without_links, paragraphs))
     # Related locations are shown only through such links.
     links = [
         f"[{_label(place)}]({place['id']})" for place in result.get("relatedLocations", [])[:_MOST_LINKS]
@@ -107,24 +106,9 @@ def _message(result: Json) -> str:
     return "\n\n".join([*paragraphs, f"Related: {', '.join(links)}"] if links else paragraphs)
 
 
-def _remarks(issue: Issue) -> list[str]:
-    remarks = []
-    if issue.anchor.line is None:
-        remarks.append(f"This is about the whole {'file' if issue.file else 'project'}, not this line.")
-    if issue.advice:
-        remarks.append(f"Fix: {issue.advice}")
-    if dispute := wording.dispute(issue):
-        remarks.append(f"Disputed: {dispute}.")
-    return [*remarks, f"Reported by {wording.speakers(issue)}; confidence {issue.confidence:.0%}."]
-
-
 def _label(location: Json) -> str:
     place = location["physicalLocation"]
     return f"{place['artifactLocation']['uri']}:{place['region']['startLine']}"
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_PARAGRAPH else text[: _LONGEST_PARAGRAPH - 1] + "…"
 
 
 def _move_under(folder: str, node: object) -> None:

@@ -55,11 +55,13 @@ class Analysis:
             for run in self.reviewers
             if run.status in ("failed", "skipped")
         )
-        gaps = [*absent, *self._missing_shards()] if self.reviewers else ["no reviewer ran"]
+        gaps = [*absent, *self._missing_shards()]
         return list(dict.fromkeys(one_line(gap, 200) for gap in gaps))
 
     def narrowing(self) -> str | None:
         """How the review was limited to a part of the project."""
+        if not self.reviewers:
+            return "nothing was reviewed"
         scopes = {run.scope for run in self.reviewers}
         if self.diff_only or "diff" in scopes or self.hidden["out_of_scope"]:
             return "only a diff was reviewed"

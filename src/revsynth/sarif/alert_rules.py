@@ -73,7 +73,7 @@ def _descriptor(rule_id: str, issues: list[Issue]) -> Any:
     reviewers = ", ".join(sorted({member.reviewer for issue in issues for member in issue.members}))
     urls = {member.help_url for issue in issues[:_SAMPLE] for member in issue.members}
     links = sorted(quote(url, safe="%/:?#@!$&'()*+,;=") for url in urls if url)[:_SAMPLE]
-    explanation = f"{summary.rstrip('.')}. Reported by {reviewers}."[:_LONGEST_TEXT]
+    explanation = f"{summary}. Reported by {reviewers}."[:_LONGEST_TEXT]
     cwes = sorted({cwe for issue in issues for member in issue.members for cwe in member.cwes})
     level = nodes.LEVELS[worst.severity]
     properties: dict[str, object] = {
@@ -101,7 +101,7 @@ def _summary(topic: str, issues: list[Issue]) -> str:
         return " ".join([_SPELLINGS.get(first, first.capitalize()), *(_SPELLINGS.get(w, w) for w in rest)])
     # A linter's rule has no title here, but its messages, less their names and numbers, may all agree.
     messages = {issue.anchor.description[:_LONGEST_TEXT].partition("\n")[0] for issue in issues}
-    gists = {_PARTICULARS.sub("…", message) for message in messages}
+    gists = {_PARTICULARS.sub("…", message).rstrip(".") for message in messages}
     gist = gists.pop() if len(gists) == 1 else ""
     return (
         f"{tool} {rule}: {nodes.without_links(gist)}" if 1 < len(gist) <= _LONGEST_GIST else f"{tool} {rule}"

@@ -1,0 +1,28 @@
+"""An issue as one plain message, for systems that show it beside a line of code."""
+
+from revsynth.model import Issue
+from revsynth.reports import wording
+
+_LONGEST_PARAGRAPH = 4000
+
+
+def note(issue: Issue) -> str:
+    return "\n\n".join([paragraph(issue.description), *remarks(issue)])
+
+
+def remarks(issue: Issue) -> list[str]:
+    """What there is to say after the description."""
+    parts = []
+    if issue.line is None:
+        parts.append(f"This is about the whole {'file' if issue.file else 'project'}.")
+    if issue.advice:
+        parts.append(f"Fix: {issue.advice}")
+    if dispute := wording.dispute(issue):
+        parts.append(f"Disputed: {dispute}.")
+    parts.append(f"Reported by {wording.speakers(issue)}; confidence {issue.confidence:.0%}.")
+    return list(map(paragraph, parts))
+
+
+def paragraph(text: str, longest: int = _LONGEST_PARAGRAPH) -> str:
+    safe = wording.printable(text[: longest + 1])
+    return safe if len(safe) <= longest else safe[: longest - 1] + "…"

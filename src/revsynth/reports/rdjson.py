@@ -1,0 +1,81 @@
+"""`--format rdjson`: reviewdog's diagnostic format."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from revsynth.edits import length_in, still_applies
+from revsynth.model import Edit, Finding, Issue, Location, Review, Severity
+from revsynth.reports.formats import View
+from revsynth.reports.notes import note, paragraph
+from revsynth.tree import is_absolute
+from revsynth.values import Json
+
+_SEVERITIES: dict[Severity, str] = {"critical": "ERROR", "high": "ERROR", "medium": "WARNING", "low": "INFO"}
+
+
+def render(review: Review, view: View) -> str:
+    report = {"source": {"name": "revsynth"}, "diagnostics": [_diagnostic(i, view) for i in review.issues]}
+    return msgspec.json.encode(report).decode() + "\n"
+
+
+def _diagnostic(issue: Issue, view: View) -> Json:
+    related = dict.fromkeys(place for member in issue.members for place in member.related)
+    return _present(
+        message=note(issue),
+        severity=_SEVERITIES[issue.severity],
+        code=_present(value=issue.topic or "review", url=issue.help_url),
+        location=_location(issue.lead, view),
+        suggestions=_suggestions(issue, view),
+        related_locations=[
+            _present(message=paragraph(place.message or ""), location=_location(place, view))
+            for place in related
+        ],
+    )
+
+
+def _location(place: Finding | Location, view: View) -> Json:
+    if place.file is None:
+        return {}
+    path = place.file if is_absolute(place.file) else view.path_prefix + place.file
+    if place.line is None:
+        return {"path": path}
+    lines = view.tree.lines(place.file)
+    # Without an end column, the end of a range with columns would be the start of its last line.
+    has_columns = bool(place.end_column or not place.end_line)
+    span = {"start": _position(place.line, place.column if has_columns else None, lines)}
+    if place.end_line or place.end_column:
+        span["end"] = _position(place.end_line or place.line, place.end_column, lines)
+    return {"path": path, "range": span}
+
+
+def _suggestions(issue: Issue, view: View) -> list[Json]:
+    """One click applies these, so only a fix that is exact and still fits is offered."""
+    for fix in issue.fixes:
+        if fix.exact and issue.file and all(edit.location.file == issue.file for edit in fix.edits):
+            lines = view.tree.lines(issue.file)
+            if still_applies(fix, lines):
+                return [_suggestion(edit, lines) for edit in fix.edits]
+    return []
+
+
+def _suggestion(edit: Edit, lines: Sequence[str]) -> Json:
+    place = edit.location
+    first = place.line or 1
+    last = min(place.end_line or first, len(lines))
+    reaches_end = place.end_column is None or (place.end_line or first) > last
+    start = _position(first, place.column or 1, lines)
+    end = _position(last, len(lines[last - 1]) + 1 if reaches_end else place.end_column, lines)
+    return {"range": {"start": start, "end": end}, "text": edit.text}
+
+
+def _position(line: int, column: int | None, lines: Sequence[str]) -> Json:
+    """Columns count UTF-8 bytes here."""
+    if column and line <= len(lines):
+        before = lines[line - 1][: column - 1]
+        column += length_in(before, "utf-8") - len(before)
+    return _present(line=line, column=column)
+
+
+def _present(**fields: object) -> Json:
+    return {name: value for name, value in fields.items() if value}
