@@ -1,0 +1,7 @@
+package main
+
+import "fmt"
+
+func main() {
+	label := "é😀"; fmt.Printf("%d\n", label)
+}

@@ -1,0 +1,1 @@
+export default [{ rules: { "prefer-const": "warn", "no-undef": "error", eqeqeq: "error" } }];
