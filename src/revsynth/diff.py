@@ -65,12 +65,16 @@ def parse_diff(text: str) -> Change:
 def with_hunks(change: FileChange, patch: str) -> FileChange:
     """Fill in the hunks from text that holds nothing else, such as the `patch` of GitHub's API."""
     hunks = change.hunks
+    old_left = new_left = 0
     for line in patch.removesuffix("\n").split("\n"):
         if header := _HUNK.match(line):
-            old_start, old_count, start, count = (int(number or 1) for number in header.groups())
-            hunks.append(Hunk(old_start, old_count, start, count))
-        elif hunks and not line.startswith("\\"):
+            old_start, old_left, start, new_left = (int(number or 1) for number in header.groups())
+            hunks.append(Hunk(old_start, old_left, start, new_left))
+        # What follows a full hunk is not part of it: a signature, or a conflicted file's combined diff.
+        elif (old_left > 0 or new_left > 0) and line[:1] in "+- ":
             hunks[-1].lines.append(line or " ")
+            old_left -= not line.startswith("+")
+            new_left -= not line.startswith("-")
     change.added = [number for hunk in hunks for number, line in hunk.numbered() if line.startswith("+")]
     return change
 
@@ -91,10 +95,10 @@ def _described_by(header: list[str]) -> FileChange:
             change.old_path = None
         elif line.startswith("deleted file"):
             change.is_deleted = True
-        elif line.startswith("rename from "):
-            change.old_path = _unquoted(line.removeprefix("rename from "))
-        elif line.startswith("rename to "):
-            change.path = _unquoted(line.removeprefix("rename to "))
+        elif line.startswith(("rename from ", "copy from ")):
+            change.old_path = _unquoted(line.split(" ", 2)[2])
+        elif line.startswith(("rename to ", "copy to ")):
+            change.path = _unquoted(line.split(" ", 2)[2])
     return change
 
 

@@ -1,17 +1,24 @@
 """Turn the paths and positions that a reviewer reported into places in the source tree."""
 
 import re
+import unicodedata
+from bisect import bisect_right
 from collections.abc import Sequence
-from typing import TypedDict
+from functools import lru_cache
+from typing import Literal, TypedDict
 from urllib.parse import unquote
 
 from msgspec.structs import replace
 
-from revsynth.edits import ColumnUnit, code_of, lines_under, prefix_of
+from revsynth.edits import ColumnUnit, code_of, length_in, lines_under
 from revsynth.model import Edit, Location
 from revsynth.tree import SourceTree
 from revsynth.values import as_position, as_text
 
+# In "tab stops" a tab reaches the next multiple of 8; on a "screen", wide characters count twice as well.
+Unit = ColumnUnit | Literal["tab stops", "screen", "unknown"]
+
+_TAB = 8
 _FILE_SCHEME = re.compile(r"file:(?://(?:localhost)?(?=/))?", re.IGNORECASE)
 _SLASH_BEFORE_DRIVE = re.compile(r"^/+(?=[A-Za-z]:)")
 
@@ -56,7 +63,7 @@ class Locator:
         column: object = None,
         end_line: object = None,
         end_column: object = None,
-        unit: ColumnUnit = "code points",
+        unit: Unit = "code points",
     ) -> Place:
         """Positions count from 1; one that makes no sense is dropped. `file` comes from `self.file`."""
         if file is None:
@@ -71,7 +78,7 @@ class Locator:
             end = None
         lines = self.tree.lines(file)
         text = lines[first - 1] if first <= len(lines) else ""
-        if unit != "code points" and (last or not text.isascii()):
+        if unit != "code points" and (last or not text.isascii() or unit in ("tab stops", "screen")):
             start = _in_code_points(text, start, unit)
             end = _in_code_points(lines[last - 1] if last and last <= len(lines) else text, end, unit)
         code = code_of(text) or None
@@ -88,8 +95,13 @@ class Locator:
         """The place between two offsets counted from 0; file level if the file is not at hand."""
         if file is None or type(start) is not int or type(end) is not int:
             return self.place(file)
-        first, last = (self.tree.position_at(file, offset, unit) for offset in (start, end))
-        return self.place(file, *first, *last) if first and last else self.place(file)
+        starts = self.tree.line_starts(file, unit)
+        if not starts or not 0 <= start <= end:
+            return self.place(file)
+        first, last = bisect_right(starts, start) or 1, bisect_right(starts, end) or 1
+        return self.place(
+            file, first, max(start - starts[first - 1], 0) + 1, last, max(end - starts[last - 1], 0) + 1, unit
+        )
 
     def edit(self, place: Place, text: object) -> Edit | None:
         location = location_of(place)
@@ -108,7 +120,25 @@ def location_of(place: Place, message: str | None = None) -> Location | None:
     return Location(place["file"], line, column, place.get("end_line"), place.get("end_column"), message)
 
 
-def _in_code_points(line: str, column: int | None, unit: ColumnUnit) -> int | None:
-    if column is None or line.isascii():
+def _in_code_points(line: str, column: int | None, unit: Unit) -> int | None:
+    if column is None or (line.isascii() and (unit not in ("tab stops", "screen") or "\t" not in line)):
         return column
-    return len(prefix_of(line, column - 1, unit)) + 1
+    return None if unit == "unknown" else bisect_right(_character_starts(line, unit), column - 1)
+
+
+@lru_cache(maxsize=16)  # A minified file has thousands of findings on one line.
+def _character_starts(line: str, unit: ColumnUnit | Literal["tab stops", "screen"]) -> list[int]:
+    starts = [0]
+    for character in line:
+        if unit != "tab stops" and unit != "screen":
+            width = length_in(character, unit)
+        elif character == "\t":
+            width = _TAB - starts[-1] % _TAB
+        elif unit == "screen":
+            width = (
+                2 if unicodedata.east_asian_width(character) in "WF" else not unicodedata.combining(character)
+            )
+        else:
+            width = 1
+        starts.append(starts[-1] + width)
+    return starts

@@ -4,13 +4,17 @@ import os
 import posixpath
 import re
 import unicodedata
+from codecs import BOM_UTF8
 from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 
-from revsynth.edits import ColumnUnit, prefix_of, split_lines
+from revsynth.edits import ColumnUnit, length_in, split_lines
 
 _LARGEST_SOURCE = 2**26
 _DEEPEST_PATH = 64
+_LONGEST_PATH = 4096
+_ENDED_LINE = re.compile(r"[^\r\n]*(\r\n|\r|\n)?")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
 
 
@@ -36,6 +40,7 @@ class SourceTree:
         self._listings: dict[str, dict[str, str]] = {}
         self._data: dict[str, bytes | None] = {}
         self._lines: dict[str, list[str]] = {}
+        self._line_starts: dict[tuple[str, ColumnUnit], list[int]] = {}
 
     def resolve(self, reported: str, bases: Sequence[str] = ()) -> str:
         """`reported` relative to the root; as given, tidied, if no such file is here.
@@ -80,19 +85,21 @@ class SourceTree:
             lines = self._lines[path] = [] if self.data(path) is None else split_lines(self.text(path))
         return lines
 
-    def position_at(self, path: str, offset: int, unit: ColumnUnit) -> tuple[int, int] | None:
-        """The line and column at an offset counted from 0."""
+    def line_starts(self, path: str, unit: ColumnUnit) -> Sequence[int]:
+        """The offset of each line, counted from 0. Empty if the file cannot be read."""
         data = self.data(path)
-        if data is None or offset < 0:
-            return None
-        if unit == "utf-8":
-            before = data[:offset].decode("utf-8-sig", "ignore")
-        else:
-            before = prefix_of(self.text(path), offset, unit)
-        lines = split_lines(before)
-        return len(lines), len(lines[-1]) + 1
+        if data is None:
+            return ()
+        if (path, unit) not in self._line_starts:
+            # Only an offset in bytes counts a byte order mark.
+            mark = len(BOM_UTF8) if unit == "utf-8" and data.startswith(BOM_UTF8) else 0
+            ends = (length_in(line[0], unit) for line in _ENDED_LINE.finditer(self.text(path)) if line[1])
+            self._line_starts[path, unit] = list(accumulate(ends, initial=mark))
+        return self._line_starts[path, unit]
 
     def _read(self, path: str) -> bytes | None:
+        if len(path) > _LONGEST_PATH:
+            return None
         try:
             real = Path(os.path.realpath(self._prefix + path))
             if is_absolute(path) or not self._may_open(real) or not real.is_file():

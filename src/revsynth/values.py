@@ -16,6 +16,7 @@ _SEVERITY_WORDS: dict[Severity, str] = {
     "low": "low question minor nit nitpick trivial info information informational note style hint pre p3",
 }
 _SEVERITIES = {word: severity for severity, words in _SEVERITY_WORDS.items() for word in words.split()}
+_NEGATED = re.compile(r"\bno[nt][-_ ]?(?:blocking|critical|important)")
 _CONFIDENCE_WORDS = {
     "certain": 0.95,
     "confirmed": 0.95,
@@ -88,7 +89,7 @@ def as_position(value: object, *, first: int = 1) -> int | None:
 
 
 def as_severity(value: object) -> Severity | None:
-    words = re.findall(r"[a-z0-9]+", (as_text(value) or "").lower())
+    words = re.findall(r"[a-z0-9]+", _NEGATED.sub("low", (as_text(value) or "").lower()))
     return next((_SEVERITIES[word] for word in words if word in _SEVERITIES), None)
 
 

@@ -1,6 +1,6 @@
 """`bandit --format json`."""
 
-from revsynth.converters.source import Source, has_records, linter_run
+from revsynth.converters.source import Source, has_records, linter_run, results_in
 from revsynth.locator import Locator
 from revsynth.model import DEFAULT_CONFIDENCE, Finding, Run
 from revsynth.values import Json, as_list, as_object, as_objects, as_position, as_severity, as_text, as_url
@@ -17,7 +17,7 @@ def detect(content: object) -> bool:
 
 
 def convert(content: Json, source: Source) -> list[Run]:
-    findings = (_finding(as_object(result), source.locator) for result in as_list(content.get("results")))
+    findings = (_finding(as_object(result), source.locator) for result in results_in(content.get("results")))
     errors = [
         f"{source.locator.file(error.get('filename'))}: {error.get('reason')}"
         for error in as_objects(content.get("errors"))

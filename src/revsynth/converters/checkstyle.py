@@ -6,13 +6,15 @@ from xml.etree.ElementTree import Element, ParseError
 
 from msgspec.structs import replace
 
-from revsynth.converters.source import Source, linter_run
+from revsynth.converters.source import Source
 from revsynth.errors import RevsynthError
 from revsynth.model import Finding, Run
 from revsynth.values import as_severity, as_text
 
-_START = re.compile(r"(?:^|\?>)\s?(<checkstyle\b|<!DOCTYPE checkstyle\b)", re.MULTILINE)
-_END = "</checkstyle>"
+_START = re.compile(
+    r"^[ \t]*(?:<\?xml[^>\n]{0,200}>\s?)?(<checkstyle\b|<!DOCTYPE checkstyle\b)", re.MULTILINE
+)
+_AFTER_END = re.compile(r"(?<=</checkstyle>)")
 # Tools that put their name before the rule.
 _PREFIXES = {"eslint.rules.": "eslint", "ShellCheck.": "shellcheck"}
 
@@ -22,36 +24,43 @@ def detect(content: str) -> bool:
 
 
 def convert(content: str, source: Source) -> list[Run]:
+    """A tool that ran once for each file leaves several documents."""
+    documents = [
+        part[start.start(1) :] for part in _AFTER_END.split(content) if (start := _START.search(part))
+    ]
+    return [run for document in documents for run in _read(document, source)]
+
+
+def _read(document: str, source: Source) -> list[Run]:
     from defusedxml import DefusedXmlException
     from defusedxml.ElementTree import iterparse
 
-    start = _START.search(content)
-    assert start, "detect() comes first"
-    document, end, _ = content[start.start(1) :].partition(_END)
     findings: list[Finding] = []
-    file = None
+    file = trouble = None
     try:
-        for _event, element in iterparse(io.StringIO(document + end), events=("start",)):
+        for _event, element in iterparse(io.StringIO(document), events=("start",)):
             if element.tag == "file":
                 file = source.locator.file(element.get("name"))
             elif element.tag == "error":
                 findings.append(_finding(element, file, source))
+            elif element.tag == "exception":
+                trouble = f"it could not check {file}"
     except DefusedXmlException as error:
         raise RevsynthError("its XML declares entities, which are not expanded") from error
     except ParseError as error:
-        [run] = linter_run(source.stem, findings)
+        [run] = source.linter_run(findings)
         return [replace(run, status="failed", reason=f"its XML is broken or cut short: {error}")]
-    return linter_run(source.stem, findings)
+    return source.linter_run(findings, trouble)
 
 
 def _finding(error: Element, file: str | None, source: Source) -> Finding:
-    rule, tool = as_text(error.get("source")), source.stem.lower()
+    rule, tool = as_text(error.get("source")), source.tool
     for prefix, name in _PREFIXES.items():
         if rule and rule.startswith(prefix):
             rule, tool = rule.removeprefix(prefix), name
     return Finding(
         source.stem,
-        source.stem.lower(),
+        tool,
         as_text(error.get("message")) or "",
         as_severity(error.get("severity")) or "medium",
         tool=tool,

@@ -11,7 +11,7 @@ from revsynth.values import Json
 
 _HEADER = re.compile(r"^(?:Review comment|Full review comments):[ \t]*\r?$", re.MULTILINE)
 _FAILURE = re.compile(r"^(?:Reviewer failed to output a response\.|Review was interrupted.*)", re.MULTILINE)
-_PLACE = re.compile(r"(.+):(\d+)-(\d+)")
+_PLACE = re.compile(r"(.+):(\d+(?:-\d+)?)")
 
 
 def detect(content: str) -> bool:
@@ -21,12 +21,12 @@ def detect(content: str) -> bool:
 
 def convert(content: str, source: Source) -> list[Run]:
     items: list[Json] = []
-    for line in split_lines(_HEADER.split(content)[-1]):
-        title, _, where = line.rpartition(" \u2014 ")
-        if title.startswith("- ") and (place := _PLACE.fullmatch(where.strip())):
-            items.append(
-                {"title": title[2:], "file": place[1], "line": place[2], "endLine": place[3], "body": []}
-            )
+    for line in split_lines(_HEADER.split(content, maxsplit=1)[-1]) if _HEADER.search(content) else ():
+        if line.startswith("- "):
+            title, _, where = line[2:].rpartition(" \u2014 ")
+            place = _PLACE.fullmatch(where.strip()) if title else None
+            item = {"title": title, "file": place[1], "line": place[2]} if place else {"title": line[2:]}
+            items.append(item | {"body": []})
         elif items and line.startswith("  "):
             items[-1]["body"].append(line[2:])
     failure = _FAILURE.search(content)

@@ -1,9 +1,13 @@
-"""Take a model's answer out of what the Claude, Codex, Gemini and opencode command lines print around it."""
+"""Take a model's answer out of what an AI command line or a chat completions server puts around it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from revsynth.engines import engine_leading
+from revsynth.model import UNNAMED_ENGINE
 from revsynth.values import Json, as_object, as_objects, as_text, as_texts
+
+_CUT = "the answer was cut at the token limit"
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ def _claude(events: list[Json], types: set[str]) -> Answer | None:
             or as_texts(result.get("subtype"))
         )
         return Answer("claude", None, "; ".join(causes) or "the engine reported an error")
-    cut = "the answer was cut at the token limit" if result.get("stop_reason") == "max_tokens" else None
+    cut = _CUT if result.get("stop_reason") == "max_tokens" else None
     structured = result.get("structured_output")
     return Answer("claude", result.get("result") if structured is None else structured, cut)
 
@@ -53,16 +57,11 @@ def _codex(events: list[Json], types: set[str]) -> Answer | None:
     messages = _of_type(
         [as_object(event.get("item")) for event in _of_type(events, "item.completed")], "agent_message"
     )
-    errors = _of_type(events, "turn.failed") or (
-        [] if "turn.completed" in types else _of_type(events, "error")
-    )
-    error = (
-        _message_of(errors[-1])
-        if errors
-        else None
-        if "turn.completed" in types
-        else "the turn did not complete"
-    )
+    errors = _of_type(events, "turn.failed")
+    # An `error` event does not end the turn by itself.
+    if not errors and "turn.completed" not in types:
+        errors = _of_type(events, "error") or [{"message": "the turn did not complete"}]
+    error = _message_of(errors[-1]) if errors else None
     return Answer("codex", messages[-1].get("text") if messages else None, error)
 
 
@@ -74,14 +73,14 @@ def _opencode(events: list[Json], types: set[str]) -> Answer | None:
     parts = [as_object(event.get("part")) for event in _of_type(events, "text")]
     last = [part.get("text") for part in parts if part.get("messageID") == parts[-1].get("messageID")]
     endings = [as_object(event.get("part")).get("reason") for event in _of_type(events, "step_finish")]
-    cut = "the answer was cut at the token limit" if endings[-1:] == ["length"] else None
+    cut = _CUT if endings[-1:] == ["length"] else None
     errors = _of_type(events, "error")
     return Answer("opencode", _joined(last), _message_of(errors[-1]) if errors else cut)
 
 
 def _gemini_stream(events: list[Json], types: set[str]) -> Answer | None:
     chunks = [event for event in _of_type(events, "message") if "role" in event]
-    if "init" not in types and not chunks:
+    if not chunks and not any("session_id" in event for event in _of_type(events, "init")):
         return None
     results = _of_type(events, "result")
     error = "the session ended without a result" if not results else None
@@ -92,14 +91,27 @@ def _gemini_stream(events: list[Json], types: set[str]) -> Answer | None:
 
 def _gemini(events: list[Json], types: set[str]) -> Answer | None:
     for event in events:
-        has_error = "type" in as_object(event.get("error"))
-        if ("response" in event or has_error) and not event.keys() & {
-            "findings",
-            "file",
-            "description",
-            "issue",
-        }:
+        has_error = "type" in as_object(event.get("error")) and "type" not in event
+        has_answer = isinstance(event.get("response"), str) or event.keys() >= {"response", "stats"}
+        if (has_answer or has_error) and not event.keys() & {"findings", "file", "description", "issue"}:
             return Answer("gemini", event.get("response"), _message_of(event) if event.get("error") else None)
+    return None
+
+
+def _chat_completion(events: list[Json], types: set[str]) -> Answer | None:
+    for event in events:
+        for choice in as_objects(event.get("choices")):
+            if message := as_object(choice.get("message")):
+                ending = choice.get("finish_reason")
+                cut = (
+                    _CUT
+                    if ending == "length"
+                    else "the answer was filtered"
+                    if ending == "content_filter"
+                    else None
+                )
+                engine = engine_leading(as_text(event.get("model")) or "") or UNNAMED_ENGINE
+                return Answer(engine, message.get("content"), as_text(message.get("refusal")) or cut)
     return None
 
 
@@ -124,4 +136,5 @@ _READERS: tuple[Callable[[list[Json], set[str]], Answer | None], ...] = (
     _claude,
     _gemini_stream,
     _gemini,
+    _chat_completion,
 )

@@ -1,6 +1,6 @@
 """`eslint --format json`, and `json-with-metadata`."""
 
-from revsynth.converters.source import Source, has_records, linter_run, whole_fix
+from revsynth.converters.source import Source, has_records, linter_run, results_in, whole_fix
 from revsynth.locator import Locator
 from revsynth.model import Finding, Fix, HiddenReason, Run
 from revsynth.values import Json, as_list, as_object, as_objects, as_text
@@ -17,9 +17,13 @@ def convert(content: object, source: Source) -> list[Run]:
         _finding(as_object(message), source.locator.file(file.get("filePath")), hidden, source.locator)
         for file in as_objects(_files(content))
         for key, hidden in _LISTS.items()
-        for message in as_list(file.get(key))
+        for message in (as_list if hidden else results_in)(file.get(key))
     )
-    return linter_run("eslint", findings)
+    messages = (
+        message for file in as_objects(_files(content)) for message in as_objects(file.get("messages"))
+    )
+    fatal = next((as_text(message.get("message")) for message in messages if message.get("fatal")), None)
+    return linter_run("eslint", findings, fatal)
 
 
 def _files(content: object) -> object:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,10 +12,16 @@ from revsynth.errors import RevsynthError
 
 DEPTH_LIMIT = 200
 
-_START = re.compile(r'\{\s*"|\[\s*\{|^[ \t]*\[\s*\](?=[ \t]*\r?$)', re.MULTILINE)
-_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
-_TOKEN = re.compile(rf'{_STRING}|[\[\]{{}}"]', re.DOTALL)
+_START = re.compile(r'\{\s*"|\[\s*\{|^\[\s*\](?=[ \t]*\r?$)|^[ \t]*[\[{]\s*\Z', re.MULTILINE)
+# A string that never ends runs to the end, so that no quote is scanned twice.
+_STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?'
+_TOKEN = re.compile(rf"{_STRING}|[\[\]{{}}]", re.DOTALL)
 _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])", re.DOTALL)
+# All that follows the place where a cut value stops making sense.
+_STUMP = re.compile(r"[\w.+\\-]{0,12}[`\s]{0,80}\Z")
+_FENCE = re.compile(r"\s{0,80}+(?:`{3,9}(?:json\w?)?\s{0,80})?", re.IGNORECASE)
+_CUT = "the output is cut short"
+_LONGEST_LEAD = 300
 _SURROGATE_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 _AS_SQUARE = bytes.maketrans(b"{}", b"[]")
@@ -22,6 +29,7 @@ _FINDING_LISTS = {
     '"findings"',
     '"results"',
     '"messages"',
+    '"suppressedMessages"',
     '"diagnostics"',
     '"generalDiagnostics"',
     '"comments"',
@@ -36,9 +44,18 @@ _DECODER = json.JSONDecoder(strict=False)
 @dataclass(frozen=True)
 class Document:
     value: Any
-    starts_line: bool = True
+    # The start of what precedes it on its first line.
+    lead: str = ""
     # Why it is incomplete. `value` then holds what was whole before the fault.
     fault: str | None = None
+
+    @property
+    def starts_line(self) -> bool:
+        return bool(_FENCE.fullmatch(self.lead))
+
+    @property
+    def is_cut(self) -> bool:
+        return self.fault == _CUT
 
 
 def whole_document(data: bytes) -> Document | None:
@@ -56,71 +73,88 @@ def whole_document(data: bytes) -> Document | None:
 def documents_in(text: str) -> list[Document]:
     if whole := whole_document(text.encode(errors="replace")):
         return [whole]
-    text = _SURROGATE_ESCAPE.sub(lambda escape: escape[1] or "\ufffd", text)
-    documents, position, errors = [], 0, 0
-    while errors < _MOST_ERRORS and (found := _START.search(text, position)):
-        start = found.start() + len(found[0]) - len(found[0].lstrip())
-        starts_line = _starts_line(text, start)
-        try:
-            value, position = _DECODER.raw_decode(text, start)
-        except RecursionError:
-            raise _too_deep() from None
-        except json.JSONDecodeError as error:
-            errors += 1
-            document, position = _recovered(text, start, error)
-            documents.append(Document(document.value, starts_line, document.fault))
-        except ValueError as error:
-            raise RevsynthError(f"its JSON cannot be read: {error}") from error
-        else:
-            _refuse_deep_nesting(text[start:position].encode(errors="replace"))
-            documents.append(Document(value, starts_line))
-    if errors == _MOST_ERRORS:
-        documents.append(Document(None, documents[-1].starts_line, "its JSON has too many syntax errors"))
-    return documents
+    return list(_Scanner(text).documents())
 
 
-def _starts_line(text: str, position: int) -> bool:
-    before = text[max(0, position - 40) : position].rpartition("\n")[2]
-    return before.strip().lower() in ("", "```", "```json")
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self._text = _SURROGATE_ESCAPE.sub(lambda escape: escape[1] or "\ufffd", text)
+        self._mended: str | None = None
+
+    def documents(self) -> Iterator[Document]:
+        text, start, end, line_start, errors = self._text, 0, 0, 0, 0
+        while found := _START.search(text, end):
+            previous, start = start, found.end() - len(found[0].lstrip())
+            line_start = text.rfind("\n", previous, start) + 1 or line_start
+            lead, fault = text[line_start : min(start, line_start + _LONGEST_LEAD)], None
+            try:
+                value, end = _decoded(text, start)
+            except json.JSONDecodeError as error:
+                errors += 1
+                value, end, fault = self._recovered(start, error)
+            if errors > _MOST_ERRORS:
+                yield Document(None, fault="its JSON has too many syntax errors")
+                return
+            # In the middle of other text, an empty list is somebody's example.
+            if value != [] or fault or _is_first_or_last(text, start, end):
+                yield Document(value, lead, fault)
+
+    def _recovered(self, start: int, error: json.JSONDecodeError) -> tuple[Any, int, str | None]:
+        """What can be saved of a faulty value, where to go on looking, and the fault that remains."""
+        text = self._text
+        if text[start : error.pos + 1].rstrip("]} \t\r\n").endswith(","):
+            if self._mended is None:
+                rest = _TRAILING_COMMA.sub(lambda match: match[1] or " ", text[start:])
+                self._mended = text[:start] + rest
+            try:
+                return *_decoded(self._mended, start), None
+            except json.JSONDecodeError as later:
+                text, error = self._mended, later
+        is_cut = error.msg.startswith("Unterminated") or _STUMP.match(text, error.pos)
+        fault = _CUT if is_cut else f"its JSON is broken at line {error.lineno}: {error.msg}"
+        return _whole_part(text[start : error.pos]), len(text) if is_cut else max(error.pos, start + 1), fault
 
 
-def _recovered(text: str, start: int, error: json.JSONDecodeError) -> tuple[Document, int]:
-    """What can be saved of a faulty value, and where to go on looking."""
-    if text[start : error.pos + 1].rstrip("]} \t\r\n").endswith(","):
-        mended = _TRAILING_COMMA.sub(lambda match: match[1] or " ", text[start:])
-        try:
-            value, length = _DECODER.raw_decode(mended)
-        except (ValueError, RecursionError):
-            pass
-        else:
-            _refuse_deep_nesting(mended[:length].encode(errors="replace"))
-            return Document(value), start + length
-    is_cut = error.msg.startswith("Unterminated") or not text[error.pos : error.pos + 80].strip("` \t\r\n")
-    fault = "the output is cut short" if is_cut else f"its JSON is broken at line {error.lineno}: {error.msg}"
-    return Document(_whole_part(text[start : error.pos]), fault=fault), max(error.pos, start + 1)
+def _is_first_or_last(text: str, start: int, end: int) -> bool:
+    return bool(_FENCE.fullmatch(text, 0, start) or _FENCE.fullmatch(text, end))
+
+
+def _decoded(text: str, start: int) -> tuple[Any, int]:
+    try:
+        value, end = _DECODER.raw_decode(text, start)
+    except RecursionError:
+        raise _too_deep() from None
+    except json.JSONDecodeError:
+        raise
+    except ValueError as error:
+        raise RevsynthError("its JSON holds a number that is too long to read") from error
+    _refuse_deep_nesting(text[start:end].encode(errors="replace"))
+    return value, end
 
 
 def _whole_part(text: str) -> Any:
     """Close the value after its last whole finding, so that half a finding is never read."""
-    # For each open bracket: its closer, whether it lists findings, and where its last whole item ends.
-    stack: list[tuple[str, bool, int]] = []
-    key = ""
+    closers, key = "", ""
+    # The depth of the open list of findings. A bare list counts as one, except in an item that has its own.
+    bare_list = findings_list = 1 if text.startswith("[") else 0
+    end, ending = 0, ""
     for token in _TOKEN.finditer(text):
         if token[0] in "[{":
-            lists_findings = token[0] == "[" and (not stack or key in _FINDING_LISTS)
-            stack.append(("]" if token[0] == "[" else "}", lists_findings, token.end()))
-            if len(stack) > DEPTH_LIMIT:
+            closers = ("]" if token[0] == "[" else "}") + closers
+            if len(closers) > DEPTH_LIMIT:
                 raise _too_deep()
-        elif token[0] in "]}" and len(stack) > 1:
-            stack.pop()
-            stack[-1] = (*stack[-1][:2], token.end())
+            if token[0] == "[" and key in _FINDING_LISTS and findings_list <= bare_list:
+                findings_list = len(closers)
+        elif token[0] in "]}":
+            closers = closers[1:]
+            if len(closers) < findings_list or len(closers) == bare_list:
+                findings_list = bare_list if len(closers) == bare_list else 0
         key = token[0]
-    lists = [depth for depth, (_, lists_findings, _) in enumerate(stack) if lists_findings]
-    ends_item = [depth for depth, (_, _, end) in enumerate(stack) if text[end - 1] in "]}"]
-    kept = stack[: max(lists or ends_item or [0]) + 1]
+        if (len(closers) == findings_list and key in "[]}") or (not findings_list and key in "]}"):
+            end, ending = token.end(), closers
     try:
-        return _DECODER.decode(text[: kept[-1][2]] + "".join(closer for closer, _, _ in reversed(kept)))
-    except (ValueError, IndexError):
+        return _DECODER.decode(text[:end] + ending)
+    except ValueError:
         return None
 
 

@@ -1,6 +1,7 @@
 """The table of input formats. A format is a module with `detect` and `convert`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping
+from functools import cache
 from importlib import import_module
 from typing import Any, Protocol, cast
 
@@ -26,28 +27,28 @@ JSON_FORMATS = {
     "shellcheck": "shellcheck",
     "semgrep": "semgrep",
     "rdjson": "rdjson",
+    "rdjsonl": "rdjson",
     "gitlab": "gitlab",
     "pr-agent": "pr_agent",
     "review": "review",
 }
-TEXT_FORMATS = {
-    "checkstyle": "checkstyle",
-    "codex-prose": "codex_prose",
-    "pr-agent-yaml": "pr_agent_yaml",
-    "mypy": "mypy_text",
-    "lines": "lines",
-}
+# Text that announces itself, and may quote anything.
+HEADED_FORMATS = {"checkstyle": "checkstyle", "codex-prose": "codex_prose", "pr-agent-yaml": "pr_agent_yaml"}
+# Text that is only known by the shape of its lines.
+PLAIN_FORMATS = {"mypy": "mypy_text", "lines": "lines"}
 # One finding a line, so that no output at all is a clean run.
-LINE_FORMATS = ("lines", "mypy", "mypy-json", "rdjsonl")
-# A clean run prints `[]`, which says nothing of the format.
-LIST_FORMATS = ("ruff", "pylint", "eslint", "shellcheck", "gitlab")
-FORMAT_NAMES = (*JSON_FORMATS, "rdjsonl", *TEXT_FORMATS)
+LINE_FORMATS = (*PLAIN_FORMATS, "mypy-json", "rdjsonl")
+
+_MODULES = JSON_FORMATS | HEADED_FORMATS | PLAIN_FORMATS
+FORMAT_NAMES = tuple(_MODULES)
 
 
+@cache
 def load(name: str) -> Format:
-    module = (JSON_FORMATS | TEXT_FORMATS | {"rdjsonl": "rdjson"})[name]
-    return cast(Format, import_module(f"revsynth.converters.{module}"))
+    return cast(Format, import_module(f"revsynth.converters.{_MODULES[name]}"))
 
 
-def detect(content: object, names: Iterable[str]) -> Format | None:
-    return next((candidate for candidate in map(load, names) if candidate.detect(content)), None)
+def detect(content: object, names: Collection[str], kind: Mapping[str, str]) -> Format | None:
+    """The first format of one kind that is among `names` and recognises the content."""
+    candidates = (load(name) for name in kind if name in names)
+    return next((candidate for candidate in candidates if candidate.detect(content)), None)

@@ -1,6 +1,6 @@
 """GitLab Code Quality reports."""
 
-from revsynth.converters.source import Source, has_records, linter_run
+from revsynth.converters.source import Source, has_records
 from revsynth.model import Finding, Run, Severity
 from revsynth.values import Json, as_list, as_object, as_text
 
@@ -12,20 +12,21 @@ def detect(content: object) -> bool:
 
 
 def convert(content: object, source: Source) -> list[Run]:
-    return linter_run(source.stem, (_finding(as_object(item), source) for item in as_list(content)))
+    return source.linter_run([_finding(as_object(item), source) for item in as_list(content)])
 
 
 def _finding(item: Json, source: Source) -> Finding:
     where = as_object(item.get("location"))
     lines, positions = as_object(where.get("lines")), as_object(where.get("positions"))
     begin, end = as_object(positions.get("begin")), as_object(positions.get("end"))
+    rule = as_text(item.get("check_name"))
     return Finding(
         source.stem,
-        source.stem.lower(),
-        as_text(item.get("description")) or "",
+        source.tool,
+        (as_text(item.get("description")) or "").removeprefix(f"{rule}: "),
         _SEVERITIES.get(str(item.get("severity")).lower(), "medium"),
-        tool=source.stem.lower(),
-        rule=as_text(item.get("check_name")),
+        tool=source.tool,
+        rule=rule,
         **source.locator.place(
             source.locator.file(where.get("path")),
             lines.get("begin") or begin.get("line"),

@@ -22,7 +22,7 @@ def _message(item: Json, locator: Locator) -> mypy_notes.Message:
         as_position(item.get("column"), first=0),
         item.get("end_line"),
         as_position(item.get("end_column"), first=0),
-        "utf-8",
+        mypy_notes.COLUMN_UNIT,
     )
     level, text = as_text(item.get("severity")) or "error", as_text(item.get("message")) or ""
     return mypy_notes.Message(level, text, as_text(item.get("code")), place, as_text(item.get("hint")))

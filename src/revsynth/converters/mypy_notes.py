@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from revsynth.converters.source import linter_run
-from revsynth.locator import Place, location_of
+from revsynth.locator import Place, Unit, location_of
 from revsynth.model import Finding, Run
+
+# Its old parser counts bytes; its native one gives columns that fit no unit.
+COLUMN_UNIT: Unit = "unknown"
 
 
 @dataclass(frozen=True)

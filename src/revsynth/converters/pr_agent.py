@@ -7,11 +7,17 @@ from revsynth.converters.source import Source
 from revsynth.model import Run
 from revsynth.values import Json, as_list, as_number, as_object, as_text
 
-_NO_CONCERN = re.compile(r"(?:no|none|n/a|false)\b", re.IGNORECASE)
+_NO_CONCERN = re.compile(
+    r"(?:no|none|n/a|false)(?:\s*$|[.,;:]| -"
+    r"| (?:\w+ ){0,2}(?:concerns?|issues?|vulnerabilit|risks?|found|identified))",
+    re.IGNORECASE,
+)
+_LISTS = ("key_issues_to_review", "code_suggestions")
 
 
 def detect(content: object) -> bool:
-    return bool(_answer(content).keys() & {"key_issues_to_review", "code_suggestions", "security_concerns"})
+    keys = _answer(content).keys()
+    return bool(keys & {*_LISTS, "security_concerns"}) and "findings" not in keys
 
 
 def convert(content: object, source: Source) -> list[Run]:
@@ -21,7 +27,8 @@ def convert(content: object, source: Source) -> list[Run]:
     concern = as_text(answer.get("security_concerns"))
     if concern and not _NO_CONCERN.match(concern):
         findings.append({"description": concern, "category": "security"})
-    return review.convert({"agent": "pr-agent", "findings": findings}, source)
+    is_answer = findings or any(type(answer.get(key)) is list for key in _LISTS)
+    return review.convert({"agent": "pr-agent", "findings": findings if is_answer else None}, source)
 
 
 def _answer(content: object) -> Json:

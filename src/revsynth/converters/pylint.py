@@ -1,9 +1,9 @@
 """`pylint --output-format json`, and `json2`."""
 
-from revsynth.converters.source import Source, has_records, linter_run
+from revsynth.converters.source import Source, has_records, linter_run, results_in
 from revsynth.locator import Locator
 from revsynth.model import Finding, Run, Severity
-from revsynth.values import Json, as_list, as_object, as_position, as_text
+from revsynth.values import Json, as_object, as_position, as_text
 
 _SEVERITIES: dict[str, Severity] = {"fatal": "high", "error": "high", "warning": "medium"}
 
@@ -16,7 +16,7 @@ def detect(content: object) -> bool:
 
 
 def convert(content: object, source: Source) -> list[Run]:
-    messages = map(as_object, as_list(as_object(content).get("messages", content)))
+    messages = map(as_object, results_in(as_object(content).get("messages", content)))
     findings = [_finding(message, source.locator) for message in messages]
     fatal = next((f.description for f in findings if (f.rule or "").startswith("F")), None)
     return linter_run("pylint", findings, fatal)

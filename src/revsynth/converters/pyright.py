@@ -1,9 +1,9 @@
 """`pyright --outputjson`."""
 
-from revsynth.converters.source import Source, linter_run
+from revsynth.converters.source import Source, linter_run, results_in
 from revsynth.locator import Locator
 from revsynth.model import Finding, Run
-from revsynth.values import Json, as_list, as_object, as_position, as_severity, as_text
+from revsynth.values import Json, as_object, as_position, as_severity, as_text
 
 
 def detect(content: object) -> bool:
@@ -11,7 +11,7 @@ def detect(content: object) -> bool:
 
 
 def convert(content: Json, source: Source) -> list[Run]:
-    diagnostics = map(as_object, as_list(content["generalDiagnostics"]))
+    diagnostics = map(as_object, results_in(content["generalDiagnostics"]))
     return linter_run("pyright", (_finding(diagnostic, source.locator) for diagnostic in diagnostics))
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from revsynth.converters.source import Source, linter_run, whole_fix
-from revsynth.locator import Locator, Place, location_of
+from revsynth.locator import Locator, Place, Unit, location_of
 from revsynth.model import Finding, Run, Severity
 from revsynth.values import Json, as_list, as_object, as_objects, as_position, as_text, as_url
 
@@ -13,7 +13,7 @@ _SEVERITIES: dict[str, Severity] = {"ERROR": "high", "1": "high", "INFO": "low",
 def detect(content: object) -> bool:
     report = as_object(content)
     if "diagnostics" in report:
-        return report["diagnostics"] in ([], None) or detect(report["diagnostics"])
+        return report["diagnostics"] == [] or detect(as_list(report["diagnostics"]))
     return any(
         "message" in item and "path" in as_object(item.get("location")) for item in as_objects(content)
     )
@@ -36,19 +36,21 @@ def convert(content: object, source: Source) -> list[Run]:
 def _finding(item: Json, name: str, default_severity: object, locator: Locator) -> Finding:
     code, where = as_object(item.get("code")), as_object(item.get("location"))
     file = locator.file(where.get("path"))
+    # The format counts bytes, but ruff writes its own columns into it.
+    unit: Unit = "code points" if name.lower() == "ruff" else "utf-8"
     severity = (
         item.get("severity")
         if item.get("severity") not in (None, 0, "UNKNOWN_SEVERITY")
         else default_severity
     )
     edits = [
-        locator.edit(_place(file, each.get("range"), locator, is_edit=True), each.get("text", ""))
+        locator.edit(_place(file, each.get("range"), locator, unit, is_edit=True), each.get("text", ""))
         for each in as_objects(item.get("suggestions"))
     ]
     related = []
     for each in as_objects(item.get("related_locations") or item.get("relatedLocations")):
         other = as_object(each.get("location"))
-        place = _place(locator.file(other.get("path")), other.get("range"), locator)
+        place = _place(locator.file(other.get("path")), other.get("range"), locator, unit)
         related.append(location_of(place, as_text(each.get("message"))))
     return Finding(
         name,
@@ -60,14 +62,14 @@ def _finding(item: Json, name: str, default_severity: object, locator: Locator) 
         help_url=as_url(code.get("url")),
         fixes=whole_fix(None, edits, exact=False),
         related=tuple(filter(None, related)),
-        **_place(file, where.get("range"), locator),
+        **_place(file, where.get("range"), locator, unit),
     )
 
 
-def _place(file: str | None, span: object, locator: Locator, *, is_edit: bool = False) -> Place:
+def _place(file: str | None, span: object, locator: Locator, unit: Unit, *, is_edit: bool = False) -> Place:
     start, end = as_object(as_object(span).get("start")), as_object(as_object(span).get("end"))
     if is_edit and not end and as_position(start.get("column")):
         end = start  # No end means an insertion.
     return locator.place(
-        file, start.get("line"), start.get("column"), end.get("line"), end.get("column"), "utf-8"
+        file, start.get("line"), start.get("column"), end.get("line"), end.get("column"), unit
     )

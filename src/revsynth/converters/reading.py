@@ -9,23 +9,28 @@ from msgspec.structs import replace
 
 from revsynth.converters import envelopes, formats
 from revsynth.converters.extract import Document, documents_in, whole_document
-from revsynth.converters.source import Source
+from revsynth.converters.source import Source, troubled
 from revsynth.errors import RevsynthError
 from revsynth.files import decode
 from revsynth.model import Run
 from revsynth.values import as_object
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
-_PROSE_FORMATS = ("codex-prose", "pr-agent-yaml")
-_ENVELOPE_DEPTH = 3
+_CRASH = re.compile(
+    r"^(?:Traceback \(most recent call last\)|(?:panic|fatal|fatal error|error):(?= )|Killed\b"
+    r"|.{0,200}(?:Segmentation fault|command not found)).{0,200}",
+    re.MULTILINE | re.IGNORECASE,
+)
+# What precedes JSON that a linter only quotes: indentation, the gutter of an excerpt, or a finding's place.
+_QUOTING = re.compile(r"\s|\d+ *\||[^\s:]+:\d+(?::\d+)?: |[A-Z]+\d+ ")
+_LOG_KEYS = {"time", "timestamp", "@timestamp", "ts"}
+_MOST_ENVELOPES = 3
 
 
 def read_output(data: bytes, source: Source, format_name: str | None = None) -> list[Run]:
     """At least one run. `format_name` overrides detection."""
     try:
-        return _read(
-            data, source, [format_name] if format_name else [*formats.JSON_FORMATS, *formats.TEXT_FORMATS]
-        )
+        return _read(data, source, [format_name] if format_name else formats.FORMAT_NAMES)
     except RevsynthError as error:
         return [source.run("failed", str(error))]
 
@@ -39,75 +44,81 @@ def relabelled(run: Run, *, reviewer: str | None = None, engine: str | None = No
 
 def _read(data: bytes, source: Source, names: Sequence[str], depth: int = 0) -> list[Run]:
     whole = whole_document(data)
-    text = "" if whole else _COLOUR.sub("", decode(data)).lstrip("\ufeff")
-    is_line_format = len(names) == 1 and names[0] in formats.LINE_FORMATS
-    if not whole and not text.strip():
-        if is_line_format:
-            return formats.load(names[0]).convert(text if names[0] in formats.TEXT_FORMATS else [], source)
+    if whole and (runs := _read_json([whole], source, names, depth)):
+        return runs
+    text = _COLOUR.sub("", decode(data)).lstrip("\ufeff")
+    if not text.strip():
+        if len(names) == 1 and names[0] in formats.LINE_FORMATS:
+            return formats.load(names[0]).convert("", source)
         raise RevsynthError(
             "the output is empty" + ("" if depth else " (for a silent linter, use --from lines)")
         )
-
-    if len(names) == 1 and names[0] in formats.LIST_FORMATS and whole and whole.value == []:
-        return formats.load(names[0]).convert([], source)
-
-    json_names = [name for name in names if name not in formats.TEXT_FORMATS]
-    documents = [whole] if whole else documents_in(text) if json_names else []
-    has_own_line = [document for document in documents if document.starts_line]
-    text_format = (
-        formats.detect(text, (name for name in names if name in formats.TEXT_FORMATS)) if text else None
-    )
-    # JSON in the middle of a linter's line is part of a message.
-    if text_format and not _holds_findings(documents, json_names, has_own_line):
-        return text_format.convert(text, source)
-
-    answer = envelopes.unwrap([document.value for document in documents]) if depth < _ENVELOPE_DEPTH else None
-    if answer:
-        return _read_answer(answer, source, names, depth)
-    runs, fault = _read_documents(documents, source, json_names)
-    if runs:
-        return _failed(runs, fault)
-    raise RevsynthError(fault or _why_unreadable(text, documents, names))
+    if not whole and (runs := _read_text(text, source, names, depth)):
+        return runs
+    expected = f"not in the format {names[0]}" if len(names) == 1 else "in no known format"
+    raise RevsynthError(f"the output is {expected}; it starts {' '.join(text[:2000].split())[:80]!r}")
 
 
-def _holds_findings(documents: list[Document], names: Sequence[str], has_own_line: list[Document]) -> bool:
-    values = [document.value for document in has_own_line if document.value]
-    reports = [
-        document.value for document in documents if as_object(document.value).keys() & {"findings", "runs"}
-    ]
-    if not values and not reports:
-        return False
-    return bool(envelopes.unwrap(values)) or any(
-        formats.detect(each, names) for each in (*reports, *values, values)
-    )
+def _read_text(text: str, source: Source, names: Sequence[str], depth: int) -> list[Run]:
+    """A format with a header of its own; else JSON among other text; else one finding a line."""
+    if headed := formats.detect(text, names, formats.HEADED_FORMATS):
+        return headed.convert(text, source)
+    by_line = formats.detect(text, names, formats.PLAIN_FORMATS)
+    documents = [] if formats.PLAIN_FORMATS.keys() >= {*names} else documents_in(text)
+    if by_line:
+        documents = [d for d in documents if (d.value or d.is_cut) and not _QUOTING.match(d.lead)]
+    runs = _read_json(documents, source, names, depth)
+    if by_line and not runs:
+        runs = _failed(by_line.convert(text, source), next((d.fault for d in documents if d.is_cut), None))
+    if not runs and (fault := _fault_in(documents)):
+        raise RevsynthError(fault)
+    crash = _CRASH.search(text)
+    return [troubled(run, crash and f"it printed {crash[0].strip()!r}") for run in runs]
 
 
-def _read_documents(
-    documents: list[Document], source: Source, names: Sequence[str]
-) -> tuple[list[Run], str | None]:
-    """Whole reports each by itself; what is left over as one list of records."""
+def _read_json(documents: list[Document], source: Source, names: Sequence[str], depth: int) -> list[Run]:
+    """Empty if there is nothing known in it. Findings that were whole before a fault are kept."""
+    answer = envelopes.unwrap([each.value for each in documents]) if depth < _MOST_ENVELOPES else None
+    runs = _read_answer(answer, source, names, depth) if answer else _read_reports(documents, source, names)
+    return _failed(runs, _fault_in(documents))
+
+
+def _fault_in(documents: list[Document]) -> str | None:
+    """In the middle of a sentence, broken JSON is somebody's example."""
+    return next((each.fault for each in documents if each.fault and (each.starts_line or each.is_cut)), None)
+
+
+def _read_reports(documents: list[Document], source: Source, names: Sequence[str]) -> list[Run]:
+    """Whole reports each by itself; the objects that are left over as one list of findings."""
     runs: list[Run] = []
-    records, faults = [], []
+    records = []
     for document in documents:
-        if document.fault and document.starts_line:
-            faults.append(document.fault)
-        if document.value == [] and (runs or document.fault or len(documents) > 1):
+        value = document.value
+        if value == []:
             continue
-        if found := formats.detect(document.value, names):
-            runs += _failed(found.convert(document.value, source), document.fault)
-        elif type(document.value) is dict and document.starts_line and not document.fault:
-            records.append(document.value)
-    if records and (found := formats.detect(records, names)):
+        if found := formats.detect(value, names, formats.JSON_FORMATS):
+            runs += _failed(found.convert(value, source), document.fault)
+        elif document.starts_line and not document.fault and _is_record(value):
+            records.append(value)
+    if records and (found := formats.detect(records, names, formats.JSON_FORMATS)):
         runs += found.convert(records, source)
-    return runs, next(iter(faults), None)
+    # `[]` says nothing of its format, and beside other JSON nothing at all.
+    if documents and all(each.value == [] and not each.fault for each in documents):
+        return [source.run("ok")] if formats.JSON_FORMATS.keys() & names else []
+    return runs
+
+
+def _is_record(value: object) -> bool:
+    keys = as_object(value).keys()
+    return bool(keys) and not (keys & _LOG_KEYS and "line" not in keys)
 
 
 def _read_answer(answer: envelopes.Answer, source: Source, names: Sequence[str], depth: int) -> list[Run]:
     source = dataclasses.replace(source, envelope=answer.engine)
-    content = answer.content or ""
+    content = "" if answer.content is None else answer.content
     data = content.encode() if isinstance(content, str) else msgspec.json.encode(content)
     # A model's prose may mention `file:line:` without being a linter's list.
-    inner = names if len(names) == 1 else [*formats.JSON_FORMATS, *_PROSE_FORMATS]
+    inner = [name for name in names if name not in formats.PLAIN_FORMATS] or names
     try:
         return _failed(_read(data, source, inner, depth + 1), answer.error)
     except RevsynthError as error:
@@ -115,14 +126,4 @@ def _read_answer(answer: envelopes.Answer, source: Source, names: Sequence[str],
 
 
 def _failed(runs: list[Run], reason: str | None) -> list[Run]:
-    """Findings that were whole before the trouble are kept."""
     return [replace(run, status="failed", reason=reason) for run in runs] if reason else runs
-
-
-def _why_unreadable(text: str, documents: list[Document], names: Sequence[str]) -> str:
-    expected = f"not in the format {names[0]}" if len(names) == 1 else "in no known format"
-    if faults := [document.fault for document in documents if document.fault]:
-        return faults[0]
-    if text.strip():
-        return f"the output is {expected}; it starts {text.strip()[:80]!r}"
-    return f"its JSON is {expected}"

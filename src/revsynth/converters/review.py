@@ -27,38 +27,77 @@ if TYPE_CHECKING:
     from revsynth.converters.review_shapes import ReviewFinding, ReviewOutput
 
 _TEXT_KEYS = {"description", "issue", "title", "body", "message", "summary", "comment", "problem"}
-_FINDING_KEYS = {"file", "path", "line", "line_start", "severity", "confidence", "code_location"}
+_FINDING_KEYS = {
+    "file",
+    "file_path",
+    "filepath",
+    "filename",
+    "path",
+    "line",
+    "line_start",
+    "location",
+    "code_location",
+    "severity",
+    "priority",
+    "confidence",
+    "category",
+    "recommendation",
+}
 _PRIORITY_TAG = re.compile(r"\[(P[0-3])\]\s*")
 _LINES = re.compile(
-    r"(?:lines?\s*|L)?(\d{1,9})(?:\.0)?(?:\s*(?:-|\u2013|to|\.\.)\s*L?(\d{1,9}))?", re.IGNORECASE
+    r"(?:lines?\s*|L)?(\d{1,9})(?:\.0)?(?!\d|(?:\.\d+)?e\+)(?:\s*(?:-|\u2013|to|\.\.)\s*L?(\d{1,9}))?",
+    re.IGNORECASE,
 )
+_BAD_ENDINGS = ("fail", "error", "timed", "timeout", "cancel", "abort", "incomplete", "truncated")
 _LINE_IN_PATH = re.compile(r"(.+?)(?::|#L)(\d{1,9}(?:-L?\d{1,9})?)(?::\d+)?")
 
 
 def detect(content: object) -> bool:
     output = as_object(content)
-    if output.keys() & {"findings", "reviewers"} or _skip_marker(output) or _error_of(output):
+    if output.keys() & {"findings", "reviewers"}:
         return True
-    return content == [] or any(_is_finding(item) or "findings" in item for item in as_objects(content))
+    if output:
+        return bool(_skip_marker(output) or _error_of(output)) and not output.keys() & _FINDING_KEYS
+    return any(_is_finding(item) or "findings" in item for item in as_objects(content))
 
 
 def convert(content: object, source: Source) -> list[Run]:
-    if answers := [item for item in as_objects(content) if "findings" in item]:
-        return [run for answer in answers for run in convert(answer, source)]
+    if any("findings" in item for item in as_objects(content)):
+        return _several(as_list(content), source)
     output = _as_output(content)
-    team = as_object(output.get("reviewers"))
-    if not team or _skip_marker(output):
-        return _runs(output, source.stem, source)
+    team = output.get("reviewers")
+    if isinstance(team, list) and any("findings" in answer for answer in as_objects(team)):
+        members = [(as_text(each.get("name")) or source.stem, each) for each in as_objects(team)]
+    else:
+        members = list(as_object(team).items())
     shared = {"engine": output.get("engine")}
-    return [run for name, answer in team.items() for run in _runs(shared | _as_output(answer), name, source)]
+    runs = [_run(shared | _as_output(answer), name, source) for name, answer in members]
+    if not runs or _skip_marker(output):
+        return [_run(output, source.stem, source)]
+    speaks_too = output.get("findings") or _error_of(output)
+    return [*runs, _run(output, source.stem, source)] if speaks_too else runs
+
+
+def _several(items: list[object], source: Source) -> list[Run]:
+    """A list of answers, perhaps with loose findings among them."""
+    loose = [item for item in items if _is_finding(as_object(item))]
+    answers = [item for item in items if not _is_finding(as_object(item))]
+    return [_run(_as_output(each), source.stem, source) for each in ([*answers, loose] if loose else answers)]
 
 
 def _is_finding(item: Json) -> bool:
+    """A description alone does not tell a finding from a package's manifest."""
     keys = {key.lower() for key in item}
-    return bool(keys & _TEXT_KEYS and keys & _FINDING_KEYS) or "description" in keys or "issue" in keys
+    has_text, has_more = (
+        keys & _TEXT_KEYS,
+        keys & _FINDING_KEYS or keys <= {"id", "title", "description", "issue"},
+    )
+    return bool(has_text and has_more) and "findings" not in keys
 
 
 def _as_output(content: object) -> Json:
+    if isinstance(content, str):
+        return {"status": content}
     return {"findings": content} if isinstance(content, list) else as_object(content)
 
 
@@ -68,29 +107,45 @@ def _skip_marker(output: Json) -> str | None:
 
 
 def _error_of(output: Json) -> str | None:
-    error = as_object(output.get("metadata")).get("error") or output.get("error")
+    error = as_object(output.get("metadata")).get("error") or output.get("error") or output.get("errors")
     status = as_text(output.get("status")) or ""
-    if error:
-        return as_text(error) or as_text(as_object(error).get("message")) or "it reported an error"
-    return status if status.lower().startswith(("fail", "error", "timed out", "timeout")) else None
+    if (
+        error
+        or output.get("is_error") is True
+        or output.get("success") is False
+        or output.get("type") == "error"
+    ):
+        causes = (error, as_object(error).get("message"), output.get("message"))
+        return next(filter(None, map(as_text, causes)), "it reported an error")
+    return status if status.lower().startswith(_BAD_ENDINGS) else None
 
 
-def _runs(output: Json, default_name: str, source: Source) -> list[Run]:
+def _run(output: Json, default_name: str, source: Source) -> Run:
     from revsynth.converters.review_shapes import ReviewOutput
 
-    items = output.get("findings")
-    answer = ReviewOutput.model_validate(
-        output | {"findings": [items] if as_object(items) else as_list(items)}
-    )
+    items = _items_in(output.get("findings"))
+    answer = ReviewOutput.model_validate(output | {"findings": items or []})
     reviewer = answer.agent or default_name
     run = Run(reviewer, (answer.engine or "").lower() or source.engine_for(reviewer))
     if marker := _skip_marker(output):
-        return [replace(run, status="skipped", reason=marker)]
-    error = _error_of(output) or (None if isinstance(items, list | dict) else "it has no list of findings")
+        return replace(run, status="skipped", reason=marker)
+    error = _error_of(output) or ("it has no list of findings" if items is None else None)
     status: Status = "failed" if error else "ok"
     on_percent_scale = _is_percent_scale(answer, as_objects(items))
     findings = tuple(_finding(item, answer, reviewer, on_percent_scale, source) for item in answer.findings)
-    return [replace(run, status=status, reason=error, findings=findings, missing_tests=answer.missing_tests)]
+    return replace(run, status=status, reason=error, findings=findings, missing_tests=answer.missing_tests)
+
+
+def _items_in(findings: object) -> list[object] | None:
+    """Models also give one finding without a list, or a list for each severity."""
+    groups = as_object(findings)
+    if groups and all(isinstance(group, list) for group in groups.values()):
+        return [
+            {"severity": name} | item if isinstance(item, dict) else {"severity": name, "description": item}
+            for name, group in groups.items()
+            for item in group
+        ]
+    return findings if isinstance(findings, list) else [groups] if _is_finding(groups) else None
 
 
 def _is_percent_scale(answer: "ReviewOutput", items: list[Json]) -> bool:

@@ -42,7 +42,16 @@ class ReviewFinding(BaseModel):
     engine: Text = None
     file: Text = _named("file", "path", "file_path", "filePath", "filename", "absolute_file_path", "location")
     line: Scalar = _named(
-        "line", "line_start", "start_line", "startLine", "lineStart", "line_number", "lines", "start"
+        "line",
+        "line_start",
+        "start_line",
+        "startLine",
+        "lineStart",
+        "line_number",
+        "lineNumber",
+        "lines",
+        "line_range",
+        "start",
     )
     end_line: Scalar = _named("endLine", "line_end", "end_line", "lineEnd", "end")
     severity: Text = _named("severity", "level")
@@ -71,11 +80,12 @@ class ReviewFinding(BaseModel):
         """Lift Codex's nested location, and let an empty field yield to its other spellings."""
         item = as_object(value) or {"description": value if isinstance(value, str) else None}
         location = as_object(item.get("code_location") or item.get("location"))
-        merged = location | as_object(location.get("line_range") or item.get("line_range")) | item
+        spans = (each.get(key) for each in (location, item) for key in ("line_range", "lines", "line"))
+        merged = location | next(filter(None, map(as_object, spans)), {}) | item
         return {
             name: field
             for key, field in merged.items()
-            if field not in (None, "")
+            if field not in (None, "") and not isinstance(field, dict)
             for name in ([key] if key.lower() in merged else [key, key.lower()])
         }
 

@@ -1,11 +1,10 @@
 """`semgrep --json`."""
 
-from revsynth.converters.source import Source, has_records, linter_run, whole_fix
+from revsynth.converters.source import Source, has_records, linter_run, results_in, whole_fix
 from revsynth.locator import Locator
 from revsynth.model import DEFAULT_CONFIDENCE, Finding, Run
 from revsynth.values import (
     Json,
-    as_list,
     as_object,
     as_objects,
     as_severity,
@@ -24,7 +23,7 @@ def detect(content: object) -> bool:
 
 
 def convert(content: Json, source: Source) -> list[Run]:
-    findings = (_finding(as_object(result), source.locator) for result in as_list(content.get("results")))
+    findings = (_finding(as_object(result), source.locator) for result in results_in(content.get("results")))
     errors = [error for error in as_objects(content.get("errors")) if error.get("level") == "error"]
     trouble = errors and (
         as_text(errors[0].get("message") or errors[0].get("long_msg")) or "it reported an error"

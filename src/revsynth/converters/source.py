@@ -1,13 +1,19 @@
 """What a converter knows about the input in hand."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from msgspec.structs import replace
 
 from revsynth.engines import engine_leading
+from revsynth.errors import RevsynthError
 from revsynth.locator import Locator
 from revsynth.model import UNNAMED_ENGINE, Edit, Finding, Fix, Run, Status
+
+_LINTER = re.compile(r"(?<![a-z])(ruff|flake8|pylint|mypy|pyright|bandit|eslint|shellcheck|semgrep)(?![a-z])")
 
 
 @dataclass(frozen=True)
@@ -22,18 +28,47 @@ class Source:
         """The engine of an AI reviewer that states none."""
         return engine_leading(reviewer, self.stem) or self.envelope or UNNAMED_ENGINE
 
-    def run(self, status: Status, reason: str) -> Run:
-        """A run that gave no findings, and why."""
-        return Run(self.stem, self.engine_for(self.stem), status, reason)
+    @cached_property
+    def tool(self) -> str:
+        """The linter, for formats that name none: `ruff-report.xml` is ruff's."""
+        known = _LINTER.search(self.stem.lower())
+        return known[1] if known else self.stem.lower()
+
+    def run(self, status: Status, reason: str | None = None) -> Run:
+        """A run that gave no findings."""
+        is_linter = self.envelope is None and _LINTER.fullmatch(self.tool)
+        return Run(self.stem, self.tool if is_linter else self.engine_for(self.stem), status, reason)
+
+    def linter_run(self, findings: list[Finding], trouble: str | None = None) -> list[Run]:
+        """The run of a linter that does not name itself. Its rules may give it away."""
+        tools = {finding.tool for finding in findings}
+        engine = (tools.pop() if len(tools) == 1 else None) or self.tool
+        reviewer = engine if self.stem == "stdin" else self.stem
+        [run] = linter_run(
+            reviewer, (replace(f, reviewer=reviewer, engine=engine) for f in findings), trouble
+        )
+        return [replace(run, engine=engine)]
 
 
 def linter_run(tool: str, findings: Iterable[Finding], trouble: str | None = None) -> list[Run]:
-    """A linter that reports trouble is partial if it gave results all the same, and failed if not."""
     checked = tuple(
         finding if finding.description else replace(finding, hidden="invalid") for finding in findings
     )
-    status: Status = "ok" if trouble is None else "partial" if checked else "failed"
-    return [Run(tool, tool.lower(), status, trouble, findings=checked)]
+    return [troubled(Run(tool, tool.lower(), findings=checked), trouble)]
+
+
+def troubled(run: Run, trouble: str | None) -> Run:
+    """A reviewer that reports trouble is partial if it gave results all the same, and failed if not."""
+    if trouble is None or run.status != "ok":
+        return run
+    return replace(run, status="partial" if run.findings else "failed", reason=trouble)
+
+
+def results_in(value: object) -> list[Any]:
+    """A report's list of findings. Only an empty list says that there are none."""
+    if type(value) is not list:
+        raise RevsynthError("it has no list of results, so no analysis took place")
+    return value
 
 
 def whole_fix(description: str | None, edits: list[Edit | None], *, exact: bool) -> tuple[Fix, ...]:

@@ -64,7 +64,7 @@ class PlaceReader:
     def _region(self, file: str | None, value: object) -> Place:
         region = as_object(value)
         get = region.get
-        if "startLine" not in region:
+        if not get("startLine"):
             for kind, unit in (("char", self._unit), ("byte", "utf-8")):
                 start, length = get(f"{kind}Offset"), get(f"{kind}Length", 0)
                 if type(start) is int and type(length) is int and start >= 0:

@@ -80,8 +80,8 @@ class _RunReader:
     def _trouble(self) -> str | None:
         for invocation in as_objects(self._run.get("invocations")):
             errors = _errors_in(invocation.get("toolExecutionNotifications"))
-            if errors or invocation.get("executionSuccessful") is False:
-                errors += _errors_in(invocation.get("toolConfigurationNotifications"))
+            errors += _errors_in(invocation.get("toolConfigurationNotifications"))
+            if errors or invocation.get("executionSuccessful") in (False, "false"):
                 return errors[0] if errors else "the tool reported that it did not succeed"
         if not isinstance(self._run.get("results"), list):
             return "the run has no list of results, so no analysis took place"

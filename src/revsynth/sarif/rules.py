@@ -1,6 +1,8 @@
 """Find the rule behind a SARIF result, and read what it says."""
 
 import re
+from collections import ChainMap
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +21,8 @@ from revsynth.values import (
 
 _PRECISIONS = {"very-high": 0.95, "high": 0.85, "medium": 0.7, "low": 0.55}
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(\d{1,6})\}")
+# Without a bound, a template and one long argument multiply.
+_MOST_PLACEHOLDERS = 100
 _LOCATION_LINK = re.compile(r"(?<!\\)\[((?:[^\[\]\\]|\\.){0,300})\]\(\d+\)")
 
 
@@ -34,7 +38,7 @@ class Rule:
     cwes: tuple[int, ...]
     help_url: str | None
     summary: str | None
-    messages: Json
+    messages: Mapping[str, Any]
 
 
 class RuleTable:
@@ -65,7 +69,8 @@ class RuleTable:
         only_invocation = 0 if len(self._overrides) == 1 else None
         invocation = as_object(result.get("provenance")).get("invocationIndex", only_invocation)
         overrides = item_at(self._overrides, invocation)
-        return overrides.get(rule.id or "") or rule.level or "warning"
+        name = rule.id or ""
+        return overrides.get(name) or overrides.get(name.rpartition("/")[0]) or rule.level or "warning"
 
     def _levels_set_by(self, invocation: Json) -> Json:
         return {
@@ -78,14 +83,16 @@ class RuleTable:
     def _find(self, reference: Json) -> Rule:
         rule_id = as_text(reference.get("id"))
         named = self._component(as_object(reference.get("toolComponent")))
-        if descriptor := item_at(as_list(named.get("rules")), reference.get("index")):
-            return _read_rule(rule_id, descriptor, named)
         keys = (as_text(reference.get("guid")), rule_id, (rule_id or "").rpartition("/")[0])
+        indexed = item_at(as_list(named.get("rules")), reference.get("index"))
+        # Programs that concatenate logs leave indexes pointing at another rule, so the id is checked.
+        if indexed and (rule_id is None or indexed.get("id") in keys):
+            return _read_rule(rule_id, indexed, named)
         for component in (named, *self._extensions):
             for key in filter(None, keys):
                 if found := self._descriptors_of(component).get(key):
                     return _read_rule(rule_id, found, component)
-        return _read_rule(rule_id, {}, named)
+        return _read_rule(rule_id, indexed, named)
 
     def _component(self, reference: Json) -> Json:
         if extension := item_at(self._extensions, reference.get("index")):
@@ -128,7 +135,7 @@ def cwes_of(holder: Json) -> tuple[int, ...]:
     return cwes_in(*names)
 
 
-def message_text(message: object, templates: Json) -> str | None:
+def message_text(message: object, templates: Mapping[str, Any]) -> str | None:
     if type(message) is not dict:
         return as_text(message)
     text, arguments = as_text(message.get("text")), message.get("arguments")
@@ -138,7 +145,9 @@ def message_text(message: object, templates: Json) -> str | None:
         text = as_text(template.get("text") or template.get("markdown") or message.get("markdown"))
     # Many producers leave braces unescaped, so doubled ones are only undone where placeholders are in use.
     if text and is_template:
-        text = _PLACEHOLDER.sub(lambda match: _filled(match, as_list(arguments)), text)
+        text = _PLACEHOLDER.sub(
+            lambda match: _filled(match, as_list(arguments)), text, count=_MOST_PLACEHOLDERS
+        )
     if text and "](" in text:
         text = _LOCATION_LINK.sub(lambda link: re.sub(r"\\([\[\]\\])", r"\1", link[1]), text)
     return as_text(text)
@@ -170,6 +179,7 @@ def _read_rule(rule_id: str | None, descriptor: Json, component: Json) -> Rule:
         cwes=cwes_of(descriptor),
         help_url=as_url(descriptor.get("helpUri")),
         summary=next(filter(None, summaries), None),
-        messages=as_object(component.get("globalMessageStrings"))
-        | as_object(descriptor.get("messageStrings")),
+        messages=ChainMap(
+            as_object(descriptor.get("messageStrings")), as_object(component.get("globalMessageStrings"))
+        ),
     )

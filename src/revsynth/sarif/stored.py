@@ -51,6 +51,8 @@ def reviewers_of(run: Json) -> list[Run]:
 def read_runs(run: Json, tree: SourceTree, read_plain: Callable[[Json], Finding]) -> list[Run]:
     """`read_plain` reads a result that another program added or damaged."""
     runs = reviewers_of(run)
+    if not isinstance(run.get("results"), list):
+        raise RevsynthError("its list of results is missing")
     locator = Locator(tree)
     findings: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     entries = [(bag_of(as_object(result)), as_object(result)) for result in as_list(run.get("results"))]
@@ -60,8 +62,8 @@ def read_runs(run: Json, tree: SourceTree, read_plain: Callable[[Json], Finding]
                 _placed(member, locator) for member in msgspec.convert(entry.get("members"), list[Finding])
             ]
         except msgspec.ValidationError:
-            members = [read_plain(result)]
-        for member in members:
+            members = []
+        for member in members or [read_plain(result)]:
             findings[member.reviewer, member.engine].append(member)
     runs = [replace(each, findings=tuple(findings.pop((each.reviewer, each.engine), ()))) for each in runs]
     return runs + [Run(*speaker, findings=tuple(rest)) for speaker, rest in findings.items()]
