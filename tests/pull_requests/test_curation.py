@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from revsynth.config import Config
 from revsynth.model import WEIGHTS, Finding, Issue, Review, Run
-from revsynth.triage.curate import Circumstances, curate, is_protected, without_said
+from revsynth.triage.curate import Circumstances, curate, is_protected
+from revsynth.triage.decisions import without_said
 from revsynth.triage.rank import triage
 from tests.pull_requests.findings import CREDENTIALS, INJECTION, MISSING_INDEX, NAMING, curated
 

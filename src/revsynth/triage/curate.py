@@ -1,7 +1,7 @@
 """Choose which issues become comments. Every issue ends up in one comment or one discard."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -93,26 +93,6 @@ def candidates(review: Review) -> tuple[list[Issue], list[Discard]]:
     return issues, discards
 
 
-def without_said(curation: Curation, said: Container[str]) -> Curation:
-    """`said` holds the fingerprints of issues that an earlier review raised."""
-    comments, discards = [], []
-    for comment in curation.comments:
-        issues, elsewhere = (
-            tuple(issue for issue in group if issue.fingerprint not in said)
-            for group in (comment.issues, comment.elsewhere)
-        )
-        if not issues:
-            issues, elsewhere = elsewhere[:1], elsewhere[1:]
-        if issues:
-            comments.append(replace(comment, issues=issues, elsewhere=elsewhere))
-            discards += [repeat_of(issues[0], issue) for issue in elsewhere]
-        repeated = (issue for issue in (*comment.issues, *comment.elsewhere) if issue.fingerprint in said)
-        discards += [Discard(issue, "duplicate", "raised in an earlier review") for issue in repeated]
-    counted = {issue.fingerprint for comment in curation.comments for issue in comment.elsewhere}
-    discards += [each for each in curation.discards if each.issue.fingerprint not in counted]
-    return Curation(in_order(comments), tuple(discards), curation.curator)
-
-
 def is_protected(issue: Issue) -> bool:
     """Neither a rule nor a model may discard it."""
     return issue.severity == "critical" or issue.nature == "security"
@@ -133,21 +113,23 @@ def in_order(comments: Iterable[Comment]) -> tuple[Comment, ...]:
     return tuple(sorted(comments, key=lambda comment: precedence(comment.lead)))
 
 
+def as_accepted(issue: Issue, circumstances: Circumstances) -> Discard | None:
+    labels = (label for m in issue.members for label in (m.category, m.rule, f"{m.tool}/{m.rule}"))
+    names = {name.lower() for name in (issue.topic, *labels) if name}
+    name = next((name for name in circumstances.accepted if name.lower() in names), None)
+    return Discard(issue, "intentional_pattern", f"the configuration accepts {name}") if name else None
+
+
 def _unwanted(issue: Issue, circumstances: Circumstances) -> Discard | None:
     if issue.confidence < LEAST_CONFIDENCE:
         return Discard(issue, "low_confidence", f"{issue.confidence:.0%} is under {LEAST_CONFIDENCE:.0%}")
-    if accepted := next((name for name in circumstances.accepted if name.lower() in _names(issue)), None):
-        return Discard(issue, "intentional_pattern", f"the configuration accepts {accepted}")
+    if discard := as_accepted(issue, circumstances):
+        return discard
     if (times := circumstances.occurrences(issue)) >= ESTABLISHED:
         return Discard(issue, "intentional_pattern", f"the project does this {times:,} times")
     if circumstances.is_security_fix and issue.nature == "style" and issue.severity == "low":
         return Discard(issue, "too_minor", "a matter of style on a security fix")
     return None
-
-
-def _names(issue: Issue) -> set[str]:
-    names = (name for m in issue.members for name in (m.category, m.rule, f"{m.tool}/{m.rule}"))
-    return {name.lower() for name in (issue.topic, *names) if name}
 
 
 def _on_one_line(rivals: list[Issue], discards: list[Discard]) -> list[Comment]:

@@ -1,0 +1,78 @@
+"""What a posted review remembers, in an HTML comment at the end of each body.
+
+Markers stay on GitHub for ever, so a field may be added (with a default) but never renamed or removed.
+"""
+
+import base64
+import re
+import zlib
+from typing import Annotated, TypeVar
+
+import msgspec
+
+from revsynth.errors import RevsynthError
+from revsynth.triage.memory import Memo
+
+FORMAT_VERSION = 1
+
+_LARGEST_CONTENT = 2**22
+# Only at the very end: a code block above it may show anything.
+_MARKER = re.compile(r"<!-- revsynth:(\d{1,9}):([A-Za-z0-9+/=]+) -->\s*\Z")
+
+
+class _Stored(msgspec.Struct, frozen=True, omit_defaults=True, rename="camel"):
+    pass
+
+
+class Passage(_Stored, frozen=True):
+    """The lines that a comment was about."""
+
+    line: int
+    length: int
+    digest: str
+    # How many times the file held them.
+    copies: int
+
+
+class CommentMarker(_Stored, frozen=True):
+    commit: str
+    memos: Annotated[tuple[Memo, ...], msgspec.Meta(min_length=1)]
+    # (reviewer, engine)
+    raised_by: tuple[tuple[str, str], ...]
+    passage: Passage
+    # The same issue in other places, which the comment counts.
+    elsewhere: tuple[Memo, ...] = ()
+
+
+class ReviewMarker(_Stored, frozen=True):
+    commit: str
+    # Tells this review from any other of the same commit.
+    nonce: str
+    # The (reviewer, engine) pairs that failed.
+    failed: tuple[tuple[str, str], ...] = ()
+    # The issues that are in the review's body.
+    memos: tuple[Memo, ...] = ()
+    # The threads that were resolved as fixed.
+    resolved: tuple[str, ...] = ()
+
+
+_Marker = TypeVar("_Marker", CommentMarker, ReviewMarker)
+
+
+def marked(body: str, marker: CommentMarker | ReviewMarker) -> str:
+    content = base64.b64encode(zlib.compress(msgspec.json.encode(marker), 9)).decode()
+    return f"{body}\n\n<!-- revsynth:{FORMAT_VERSION}:{content} -->"
+
+
+def marker_in(body: str, kind: type[_Marker]) -> _Marker | None:
+    """Anyone can type a marker: only pass bodies that the token's own account wrote."""
+    match = _MARKER.search(body)
+    if not match:
+        return None
+    if int(match[1]) > FORMAT_VERSION:
+        raise RevsynthError("a newer revsynth has reviewed this pull request; upgrade to continue its review")
+    try:
+        content = zlib.decompressobj().decompress(base64.b64decode(match[2]), _LARGEST_CONTENT)
+        return msgspec.json.decode(content, type=kind)
+    except (ValueError, zlib.error, msgspec.DecodeError):
+        return None

@@ -1,0 +1,150 @@
+"""Run `check`'s reviewers on a checked-out pull request, under the base branch's settings, and curate."""
+
+import dataclasses
+import posixpath
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from revsynth.config import CONFIG_FILES, Config, load_config, parse_config
+from revsynth.errors import RevsynthError
+from revsynth.github.history import History
+from revsynth.github.pulls import PullRequest
+from revsynth.model import Issue, Review, Run
+from revsynth.reports.wording import one_line
+from revsynth.reviewers.context import Context
+from revsynth.reviewers.engines import engines_for
+from revsynth.reviewers.parallel import Progress
+from revsynth.reviewers.site import Site
+from revsynth.reviewers.specialists import all_specialists, called_for
+from revsynth.store.baseline import FORMAT_VERSION, Baseline, parse_baseline
+from revsynth.tree import SourceTree
+from revsynth.triage.curate import Circumstances, Curation, curate
+from revsynth.workflows.assignments import context_for, reviewable
+from revsynth.workflows.check import Request, review_target
+from revsynth.workflows.merge import quieted
+from revsynth.workflows.project import Project
+from revsynth.workflows.pull_request.checkout import Checkout
+from revsynth.workflows.pull_request.curator import curate_by_model
+from revsynth.workflows.target import Target
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user asked for."""
+
+    config_path: Path | None = None
+    agents: tuple[str, ...] | None = None
+    all_agents: bool = False
+    trust: bool = False
+    full: bool = False
+
+
+@dataclass(frozen=True)
+class Examination:
+    project: Project
+    target: Target
+    # With their findings.
+    runs: list[Run]
+    review: Review
+    context: Context
+    curation: Curation
+    # What readers should know about how the review was made.
+    notes: tuple[str, ...]
+
+
+def examine(
+    pull: PullRequest,
+    checkout: Checkout,
+    since: str,
+    history: History,
+    choices: Choices,
+    clone: Path,
+    on_progress: Progress,
+) -> Examination:
+    """`clone` is the user's own folder, with the project's installed tools."""
+    project = _project(checkout, pull.base.ref, choices.config_path)
+    config, is_trusted = project.config, choices.trust or not pull.is_from_fork
+    if config.curator and config.curator not in config.engines:
+        raise RevsynthError(f"the curator {config.curator!r} is not one of the configured engines")
+    if not is_trusted and not config.engines:
+        raise RevsynthError(
+            f"pull request #{pull.number} comes from a fork, and linters can run its code. "
+            "Read it and pass --trust, or configure an AI engine"
+        )
+    if is_trusted:
+        checkout.borrow_packages(clone)
+    # The user's folder is no safer than the checkout: in Actions, it holds the pull request too.
+    home = clone if is_trusted else checkout.base_folder()
+    change = checkout.git.diff(since, checkout.head)
+    files = sorted(path for path, each in change.items() if not each.is_deleted)
+    target = Target("diff", files, "pull request", change, since, None, pull.title, pull.body or "")
+    agents = choices.agents or _specialists(config, target, history)
+    request = Request(is_trusted, agents=agents, all_agents=choices.all_agents, remember=False, home=home)
+    checked = review_target(project, target, request, on_progress)
+    review = _criticals_quieted(checked.review, project)
+    tree = project.tree
+    context = checked.context or context_for(project, target, reviewable(files, project, tree), tree, None)
+    notes = (
+        [] if is_trusted else ["Linters did not run: they could run this fork's code, and need `--trust`."]
+    )
+    if checked.context and context.withheld:
+        withheld = one_line(", ".join(context.withheld), 300)
+        notes.append(f"Kept from AI reviewers, as they look like secrets: {withheld}")
+    circumstances = _circumstances(config, context)
+    curation = curate(review, circumstances)
+    if config.curator:
+        on_progress(f"curating with {config.curator}")
+        try:
+            engine = engines_for(config)[config.curator]
+            curation = curate_by_model(review, circumstances, context.intent, engine, Site(home))
+        except RevsynthError as error:
+            cause = one_line(str(error), 200)
+            notes.append(f"The curator {config.curator} failed, so rules chose the comments: {cause}")
+    return Examination(project, target, checked.runs, review, context, curation, tuple(notes))
+
+
+def _project(checkout: Checkout, branch: str, config_path: Path | None) -> Project:
+    """Whoever wrote the pull request has no say in how it is reviewed."""
+    if config_path:
+        config = load_config(checkout.root, config_path)
+    else:
+        files = checkout.git.contents(checkout.base, list(CONFIG_FILES))
+        configs = (parse_config(data, f"{branch}:{name}") for name, data in files.items())
+        config = next(filter(None, configs), Config())
+    path, baseline = posixpath.normpath(config.baseline), Baseline(FORMAT_VERSION)
+    if path.startswith(("/", "../")):
+        raise RevsynthError(
+            f"baseline {config.baseline!r} is read from {branch}, so must be in the repository"
+        )
+    if data := checkout.git.contents(checkout.base, [path]).get(path):
+        baseline = parse_baseline(data, f"{branch}:{path}")
+    # A pull request is commented on, not gated.
+    return Project(SourceTree(checkout.root), dataclasses.replace(config, fail_on="never"), baseline)
+
+
+def _specialists(config: Config, target: Target, history: History) -> tuple[str, ...] | None:
+    """Those that the change calls for, and those with an open thread: only they can tell that it is fixed."""
+    if not config.engines:
+        return None
+    chosen = called_for(config, target.change or {}, f"{target.title}\n{target.body}")
+    waiting = {name for each in history.threads if not each.is_resolved for name, _ in each.marker.raised_by}
+    return tuple(
+        each.name for each in all_specialists(config).values() if each in chosen or each.name in waiting
+    )
+
+
+def _criticals_quieted(review: Review, project: Project) -> Review:
+    """Curation raises critical issues from outside the change too, so dismissals must reach those."""
+    outside = tuple(i for i in review.hidden if i.hidden == "out_of_scope" and i.severity == "critical")
+    silenced = {issue.fingerprint: issue for issue in quieted(Review((), outside, ()), project).hidden}
+    return replace(review, hidden=tuple(silenced.get(issue.fingerprint, issue) for issue in review.hidden))
+
+
+def _circumstances(config: Config, context: Context) -> Circumstances:
+    def occurrences(issue: Issue) -> int:
+        text = f"{issue.title or ''} {issue.description}"
+        return max((pattern.count for pattern in context.patterns if pattern.is_subject_of(text)), default=0)
+
+    return Circumstances(config.accepted_patterns, occurrences, context.intent.kind == "security fix")

@@ -1,0 +1,190 @@
+"""A repository on a stand-in GitHub: a real bare repository with `refs/pull/N/head`, and its API."""
+
+import re
+from dataclasses import dataclass, field
+
+from tests.github.server import refusal
+from tests.support import Workspace
+
+NAME = "acme/shop"
+URL = f"https://github.com/{NAME}"
+
+_LONGEST_BODY = 65536
+_SIDE = {"enum": ["LEFT", "RIGHT"]}
+_COMMENT = {
+    "type": "object",
+    "required": ["path", "body", "line"],
+    "additionalProperties": False,
+    "properties": {
+        "path": {"type": "string"},
+        "body": {"type": "string"},
+        "line": {"type": "integer"},
+        "side": _SIDE,
+        "start_line": {"type": "integer"},
+        "start_side": _SIDE,
+    },
+}
+_REVIEW = {
+    "type": "object",
+    "required": ["commit_id", "event", "body"],
+    "additionalProperties": False,
+    "properties": {
+        "commit_id": {"type": "string"},
+        "event": {"enum": ["COMMENT"]},
+        "body": {"type": "string"},
+        "comments": {"type": "array", "items": _COMMENT},
+    },
+}
+
+
+@dataclass
+class Pull:
+    number: int
+    title: str
+    branch: str
+    owner: str
+    head: str = ""
+    state: str = "open"
+    # Files that are too large for the API to give their patch.
+    without_patch: tuple = ()
+    reviews: list = field(default_factory=list)
+    threads: list = field(default_factory=list)
+
+    def comments(self, review=-1):
+        """Where the inline comments of a review are."""
+        return [(comment["path"], comment["line"]) for comment in self.reviews[review]["comments"]]
+
+
+class Hub:
+    def __init__(self, github, folder, files):
+        self.github, self.pulls = github, {}
+        self.bare, self.author = Workspace(folder / "shop.git"), Workspace(folder / "author")
+        self.bare.git("init", "--quiet", "--bare", "--initial-branch=main")
+        self.author.git("init", "--quiet", "--initial-branch=main")
+        self._commit(files, "refs/heads/main")
+        path, read = f"/repos/{NAME}/pulls", "pull-requests: read"
+        github.route("GET", path, self._list, permission=read)
+        github.route("GET", path + "/{number}", self._found(self._get), permission=read)
+        github.route("GET", path + "/{number}/files", self._found(self._files), permission=read)
+        create, write = self._found(self._create_review), "pull-requests: write"
+        github.route("POST", path + "/{number}/reviews", create, schema=_REVIEW, permission=write)
+        github.route("POST", "/graphql", self._graphql)
+
+    def clone(self, folder, *options):
+        """Its remote is GitHub by name, and the bare repository in fact."""
+        clone = Workspace(folder)
+        clone.git("clone", "--quiet", *options, self.bare.root.as_uri(), ".")
+        clone.git("remote", "set-url", "origin", f"{URL}.git")
+        clone.git("config", f"url.{self.bare.root.as_uri()}.insteadOf", f"{URL}.git")
+        return clone
+
+    def open(self, files, title="Change things", fork=False):
+        number = len(self.pulls) + 1
+        pull = self.pulls[number] = Pull(number, title, f"topic-{number}", "stranger" if fork else "acme")
+        self.push(pull, files, force=True)
+        return pull
+
+    def push(self, pull, files, force=False, merge=False):
+        """With `force`, the branch starts again from main; with `merge`, it takes main in."""
+        self.author.git("checkout", "--quiet", "-B", pull.branch, "main" if force else pull.branch)
+        if merge:
+            self.author.git("merge", "--quiet", "--no-edit", "main")
+        branches = [f"refs/heads/{pull.branch}"] if pull.owner == "acme" else []
+        pull.head = self._commit(files, f"refs/pull/{pull.number}/head", *branches)
+
+    def push_main(self, files):
+        self.author.git("checkout", "--quiet", "main")
+        self._commit(files, "refs/heads/main")
+
+    def _commit(self, files, *refs):
+        for name, content in files.items():
+            if content is None:
+                (self.author.root / name).unlink()
+            else:
+                self.author.write(name, content)
+        commit = self.author.commit()
+        self.author.git("push", "--quiet", str(self.bare.root), *(f"+HEAD:{ref}" for ref in refs))
+        return commit
+
+    def _found(self, handler):
+        def answer(request):
+            pull = self.pulls.get(int(request.params["number"]))
+            return handler(request, pull) if pull else refusal(404, "Not Found")
+
+        return answer
+
+    def _list(self, request):
+        wanted = [p for p in self.pulls.values() if f"{p.owner}:{p.branch}" == request.query["head"]]
+        return self.github.page(request, [self._get(request, pull) for pull in wanted])
+
+    def _get(self, request, pull):
+        home = {"full_name": NAME, "clone_url": self.bare.root.as_uri()}
+        return {
+            "number": pull.number,
+            "title": pull.title,
+            "body": None,
+            "state": pull.state,
+            "html_url": f"{URL}/pull/{pull.number}",
+            "base": {"ref": "main", "sha": self.bare.git("rev-parse", "main"), "repo": home},
+            "head": {"ref": pull.branch, "sha": pull.head, "repo": {"full_name": f"{pull.owner}/shop"}},
+        }
+
+    def _patches(self, pull, commit):
+        diff = self.bare.git("-c", "core.quotePath=false", "diff", "--find-renames", f"main...{commit}")
+        patches = {}
+        for section in diff.split("diff --git ")[1:]:
+            name = section.partition("\n")[0].rpartition(" b/")[2]
+            _, has_hunks, hunks = section.partition("\n@@")
+            patches[name] = (
+                "@@" + hunks.rstrip("\n") if has_hunks and name not in pull.without_patch else None
+            )
+        return patches
+
+    def _files(self, request, pull):
+        patches = self._patches(pull, pull.head).items()
+        return self.github.page(request, [{"filename": n} | ({"patch": p} if p else {}) for n, p in patches])
+
+    def _create_review(self, request, pull):
+        review, patches = request.body, self._patches(pull, request.body["commit_id"])
+        if any(len(each["body"]) > _LONGEST_BODY for each in (review, *review["comments"])):
+            return refusal(422, "Unprocessable Entity", ["Body is too long (maximum is 65536 characters)"])
+        if not all(_is_in_a_hunk(each, patches.get(each["path"]) or "") for each in review["comments"]):
+            return refusal(422, "Unprocessable Entity", ["Line could not be resolved"])
+        url = f"{URL}/pull/{pull.number}#pullrequestreview-{len(pull.reviews) + 1}"
+        pull.reviews.append(review | {"url": url, "state": "COMMENTED", "viewerDidAuthor": True})
+        for comment in review["comments"]:
+            first = {"body": comment["body"], "viewerDidAuthor": True}
+            name = f"T{pull.number}-{len(pull.threads)}"
+            pull.threads.append({"id": name, "isResolved": False, "comments": {"nodes": [first]}})
+        return {"html_url": url}
+
+    def _graphql(self, request):
+        query, variables = request.body["query"], request.body["variables"]
+        if query.startswith("mutation"):
+            if not self.github.allows("contents: write"):
+                return {
+                    "errors": [{"type": "FORBIDDEN", "message": "Resource not accessible by integration"}]
+                }
+            [thread] = [t for pull in self.pulls.values() for t in pull.threads if t["id"] == variables["id"]]
+            thread["isResolved"] = True
+            return {"data": {"resolveReviewThread": {"thread": {"isResolved": True}}}}
+        pull = self.pulls.get(variables["number"])
+        if not pull:
+            return {"errors": [{"type": "NOT_FOUND", "message": "Could not resolve to a PullRequest"}]}
+        connection, fields = re.search(r"(reviews|reviewThreads)\(first: 100.*?nodes \{(.*)", query).groups()
+        nodes = pull.reviews if connection == "reviews" else pull.threads
+        start = int(variables["after"] or 0)
+        page = {
+            "pageInfo": {"hasNextPage": start + 100 < len(nodes), "endCursor": str(start + 100)},
+            "nodes": [
+                {key: node[key] for key in node if key in fields} for node in nodes[start : start + 100]
+            ],
+        }
+        return {"data": {"repository": {"pullRequest": {connection: page}}}}
+
+
+def _is_in_a_hunk(comment, patch):
+    first, last = comment.get("start_line", comment["line"]), comment["line"]
+    hunks = re.findall(r"^@@ \S+ \+(\d+)(?:,(\d+))? @@", patch, re.MULTILINE)
+    is_range_sound = "start_line" not in comment or first < last
+    return is_range_sound and any(int(at) <= first and last < int(at) + int(n or 1) for at, n in hunks)
