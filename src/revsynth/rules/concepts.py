@@ -1,5 +1,6 @@
 """The vocabulary of well-known faults, each with the CWEs and the words that point to it."""
 
+import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,6 +15,9 @@ from revsynth.model import Nature
 if TYPE_CHECKING:
     from revsynth.rules.cues import CueFinder
 
+_SENTENCE_END = re.compile(r"[.!?]\s|\n\n")
+_SHORTEST_CLAIM = 20
+
 
 @dataclass(frozen=True, eq=False)
 class Concept:
@@ -24,6 +28,8 @@ class Concept:
     cues: tuple[str, ...]
     # It covers many faults, so it helps matching a little and never names an issue.
     broad: bool
+    # It is about a name, which linters quote exactly.
+    named: bool
 
 
 @cache
@@ -37,6 +43,7 @@ def vocabulary() -> dict[str, Concept]:
             tuple(entry.get("cwes", ())),
             tuple(Template(cue).substitute(table["lists"]) for cue in entry["cues"]),
             entry.get("broad", False),
+            entry.get("named", False),
         )
         for name, entry in table["concepts"].items()
     }
@@ -50,6 +57,21 @@ def concepts_for(cwes: Iterable[int]) -> list[Concept]:
 def concepts_in(text: str) -> list[Concept]:
     """The most specific first."""
     return _in_order(set(_finder().find(text)))
+
+
+def main_concepts(text: str, found: Iterable[Concept] | None = None) -> list[Concept]:
+    """The specific ones of the first sentence, else of all: later sentences are consequences and asides.
+
+    `found` saves a search, if the text's concepts are at hand.
+    """
+    specific = [c for c in (concepts_in(text) if found is None else found) if not c.broad]
+    end = _SENTENCE_END.search(text, _SHORTEST_CLAIM) if len(specific) > 1 else None
+    return [c for c in (concepts_in(text[: end.start()]) if end else ()) if not c.broad] or specific
+
+
+def cues_in(text: str) -> dict[Concept, set[str]]:
+    """Each concept in the text, with the stems of the words that point to it."""
+    return {_concepts()[place]: stems for place, stems in _finder().find(text).items()}
 
 
 def _in_order(places: set[int]) -> list[Concept]:

@@ -1,7 +1,6 @@
 """Split text, prose and identifiers alike, into words."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache
 
 import Stemmer
@@ -11,13 +10,17 @@ LONGEST_TEXT = 4000
 
 _WORD = re.compile(
     r"ReDoS|DoS|NoSQL|OAuth|NaN|[A-Z]{2,}[si](?![a-z])"  # spelled like identifiers, but one word
-    r"|[A-Z]?[a-zß-öø-ɏ]+|[A-Z]+(?![a-z])|\d+"
-    r"|[\u3040-\u30ff\u3400-\u9fff]"  # Chinese and Japanese are written without spaces
-    r"|[^\W\d_A-Z\u3040-\u30ff\u3400-\u9fff]+"
+    r"|[A-ZÀ-Þ]?[a-zß-öø-ɏ]+|[A-Z]+(?![a-z])|\d+"
+    r"|[^\W\d_A-Za-z]+"
 )
-_CONTRACTED_NOT = re.compile(r"n(?:['\u2019]t|(?<=[Cc]an)not)\b")
+_CONTRACTED_NOT = re.compile(r"(?:\b(?:[Cc]a|[Ww]o))?n['\u2019]t\b|\b[Cc]annot\b")
+_BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=(?:e[dsr]?|ers|ing|ations?)$)")
+_STEMMER = Stemmer.Stemmer("english", 0)
 
-stem: Callable[[str], str] = lru_cache(maxsize=1 << 16)(Stemmer.Stemmer("english", 0).stemWord)
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    return str(_STEMMER.stemWord(_BRITISH.sub("z", word)))
 
 
 def words_of(text: str) -> list[str]:
@@ -26,4 +29,4 @@ def words_of(text: str) -> list[str]:
 
 
 def spell_out_not(text: str) -> str:
-    return _CONTRACTED_NOT.sub(" not", text).replace("ca not", "can not").replace("wo not", "will not")
+    return _CONTRACTED_NOT.sub(" not", text)

@@ -4,7 +4,7 @@ import re
 
 from revsynth.model import Finding, Nature
 from revsynth.rules.book import Rule, RuleBook
-from revsynth.rules.concepts import Concept, concepts_for, concepts_in, vocabulary
+from revsynth.rules.concepts import Concept, concepts_for, main_concepts, vocabulary
 
 _NATURES: dict[Nature, re.Pattern[str]] = {
     "security": re.compile(
@@ -59,8 +59,8 @@ def _of_model(finding: Finding) -> tuple[int, str, Nature]:
     """A title names the fault, where a description goes on to its consequences."""
     concept = (
         _first_topic(concepts_for(finding.cwes))
-        or _first_topic(concepts_in(finding.title) if finding.title else [])
-        or _first_topic(concepts_in(finding.description))
+        or _first_topic(main_concepts(finding.title) if finding.title else [])
+        or _first_topic(main_concepts(finding.description))
     )
     nature = _nature_of(concept, finding.category or finding.reviewer)
     return (2, concept.name, nature) if concept else (4, "", nature)
