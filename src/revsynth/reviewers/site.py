@@ -33,7 +33,7 @@ class Site:
     def find(self, program: str) -> str | None:
         """The project's own version comes first."""
         if os.path.dirname(program):
-            return shutil.which(self.home / program)
+            return shutil.which(str(self.home / program))
         folders = [*(str(self.home / folder) for folder in _PROJECT_BINS), *os.get_exec_path()]
         found = shutil.which(program, path=os.pathsep.join(folders))
         return found and os.path.abspath(found)

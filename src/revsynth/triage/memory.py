@@ -1,11 +1,13 @@
 """Recognise an issue from an earlier review, after its line has moved or a model has reworded it."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from hashlib import blake2b
 
 from msgspec import Struct
 
+from revsynth.edits import code_of
 from revsynth.model import Issue
 
 LinesOf = Callable[[str], Sequence[str]]
@@ -24,8 +26,10 @@ class Memo(Struct, frozen=True, omit_defaults=True, rename="camel"):
     description: str = ""
     # Of each member's line.
     code: tuple[str, ...] = ()
-    # Of the enclosing, the previous and the next line. Only kept if the line has a twin in its file.
+    # Of the enclosing, the previous and the next line, to choose between equal lines.
     context: tuple[str, ...] = ()
+    # The file had an equal line, so the code alone does not say which is meant.
+    has_twin: bool = False
     by_model: bool = False
 
 
@@ -34,7 +38,7 @@ class Memory:
 
     def __init__(self, lines_of: LinesOf) -> None:
         self._lines_of = lines_of
-        self._twins: dict[str, set[str]] = {}
+        self._numbers: dict[str, dict[str, list[int]]] = {}
 
     def memo(self, issue: Issue) -> Memo:
         return Memo(
@@ -43,7 +47,8 @@ class Memory:
             issue.topic,
             " ".join(issue.description.split())[:_LONGEST_DESCRIPTION],
             _code_digests(issue),
-            self._context(issue) if self._has_twin(issue) else (),
+            self._context(issue),
+            has_twin=len(self._lines_like(issue)) > 1,
             by_model=all(member.tool is None for member in issue.members),
         )
 
@@ -71,21 +76,25 @@ class Memory:
                 used.add(number)
         return found
 
-    def _has_twin(self, issue: Issue) -> bool:
-        file, line = issue.file, issue.anchor.line
-        if file is None or line is None or line > len(lines := self._lines_of(file)):
-            return False
-        if file not in self._twins:
-            seen: set[str] = set()
-            self._twins[file] = set()
-            for text in map(str.strip, lines):
-                (self._twins[file] if text in seen else seen).add(text)
-        return lines[line - 1].strip() in self._twins[file]
+    def _lines_like(self, issue: Issue) -> list[int]:
+        """The numbers of the lines that read as the issue's did."""
+        file, code = issue.file, issue.anchor.code
+        if file is None or code is None:
+            return []
+        if file not in self._numbers:
+            self._numbers[file] = defaultdict(list)
+            for number, text in enumerate(self._lines_of(file), 1):
+                self._numbers[file][code_of(text)].append(number)
+        return self._numbers[file][code]
 
     def _context(self, issue: Issue) -> tuple[str, ...]:
-        file, line = issue.file, issue.anchor.line
-        if file is None or line is None or line > len(lines := self._lines_of(file)):
+        numbers, reported = self._lines_like(issue), issue.anchor.line or 0
+        if not numbers:
             return ()
+        # The file may have been edited since the review.
+        at = bisect_left(numbers, reported)
+        line = min(numbers[max(0, at - 1) : at + 1], key=lambda number: abs(number - reported))
+        lines = self._lines_of(issue.file or "")
         above = [
             text for text in reversed(lines[max(0, line - 1 - _SEARCHED_LINES) : line - 1]) if text.strip()
         ]
@@ -101,7 +110,7 @@ def _keys(fingerprint: str, file: str | None, code: tuple[str, ...]) -> list[obj
 def _fit(issue: Issue, context: tuple[str, ...], memo: Memo) -> tuple[int, float, bool] | None:
     """How well the issue fits the memo, to choose between several; None if it is another issue."""
     agreements = sum(ours == theirs for ours, theirs in zip(context, memo.context, strict=False))
-    if memo.context and context and not agreements:
+    if memo.has_twin and context and not agreements:
         return None
     is_same_print = issue.fingerprint == memo.fingerprint
     is_same_text = " ".join(issue.description.split()).startswith(memo.description)
