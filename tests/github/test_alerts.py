@@ -167,6 +167,7 @@ def assert_accepted(inputs, root):
 
 def test_every_real_producers_output_is_accepted_once_merged(corpus, work):
     files = sorted((corpus / "sarif").glob("*.sarif"))
+    linters = [file for file in (corpus / "linters").iterdir() if file.name != "labels.json"]
     assert len(files) > 30
-    for inputs in [*([file] for file in files), files]:
+    for inputs in [*([file] for file in files), files, linters]:
         assert_accepted(inputs, work.root)

@@ -137,16 +137,22 @@ def test_all_shards_and_a_partial_run_are_enough(shop):
     assert prepared(shop, *shards).warnings == ["lint may be incomplete: one file is binary"]
 
 
+def test_uncommitted_changes_draw_a_warning(shop):
+    shop.write("app.py", "edited\n")
+    assert "uncommitted changes" in prepared(shop, LINT).warnings[0]
+
+
 def test_the_editors_store_is_not_a_review(shop):
     with pytest.raises(RevsynthError, match="pieced together"):
         prepared(shop, LINT, name=".revsynth/findings.sarif")
 
 
 def test_only_intact_merged_files_are_taken(shop):
-    prepared(shop, Run("lint", "lint", findings=(finding(),)))
+    upload = prepared(shop, Run("lint", "lint", findings=(finding(),)))
     text = shop.read("merged.sarif")
     for content, words in [
         ("", "is not SARIF"),
+        (upload.delivery.sarif, "no longer says how complete"),
         (text[:-40], "is not SARIF"),
         ('{"x":' + "[" * 100_000, "is not SARIF"),
         (sarif_log(sarif_result()), "not merged by revsynth.*revsynth merge"),

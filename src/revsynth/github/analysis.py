@@ -85,9 +85,13 @@ def read_analysis(path: Path) -> Analysis:
         runs = msgspec.json.decode(text, type=_Log).runs or []
     except (msgspec.DecodeError, RecursionError) as error:
         raise _not_merged(path, f"is not SARIF ({error})") from error
-    if len(runs) != 1 or not _is_merged(run := runs[0]):
+    if len(runs) != 1 or not _has_our_name(run := runs[0]):
         raise _not_merged(path, "was not merged by revsynth")
     holder = {"properties": run.properties}
+    if not stored.is_ours(holder):
+        raise RevsynthError(
+            f"{path} no longer says how complete it is; upload the merged file that it came from"
+        )
     bag = stored.bag_of(holder)
     try:
         reviewers = stored.reviewers_of(holder)
@@ -107,11 +111,10 @@ def read_analysis(path: Path) -> Analysis:
     )
 
 
-def _is_merged(run: _SarifRun) -> bool:
+def _has_our_name(run: _SarifRun) -> bool:
     return (
         as_object(run.tool.get("driver")).get("name") == TOOL_NAME
         and type(run.automation_details.get("id")) is str
-        and stored.is_ours({"properties": run.properties})
     )
 
 

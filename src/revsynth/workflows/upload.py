@@ -50,6 +50,8 @@ def prepare(
     folder = SourceTree(git.root).folder_of(root) if root else None
     delivery = delivery_of(analysis, category, folder or "")
     warnings = [*(f"incomplete: {gap}" for gap in gaps), *_warnings(analysis, delivery)]
+    if revision.sha == git.commit("HEAD") and git.answer("status", "--porcelain", "--untracked-files=no"):
+        warnings.append("there are uncommitted changes, so alerts may land on other lines of the commit")
     return Upload(analysis, delivery, revision, category, git, warnings)
 
 

@@ -1,0 +1,95 @@
+name: revsynth
+description: Merge what linters and AI reviewers say into one ranked list, for code scanning or a pull request.
+branding:
+  icon: git-merge
+  color: blue
+
+inputs:
+  mode:
+    description: "`scan` annotates the code and uploads to code scanning; `pull-request` posts one review."
+    default: scan
+  config:
+    description: Settings to use in place of revsynth.toml.
+    default: ""
+  reports:
+    description: "scan: reviewers' output to merge, one [ENGINE=]PATH on each line. Without it, `check --all` runs."
+    default: ""
+  diff:
+    description: "scan: annotate and fail only on the changes since this ref. The upload is never narrowed."
+    default: ""
+  fail-on:
+    description: "scan: fail on an issue this severe or worse: critical, high, medium, low or never."
+    default: ""
+  upload:
+    description: "scan: `true`, `false`, or `force` to upload an incomplete review too."
+    default: "true"
+  category:
+    description: "scan: the code scanning category. An upload replaces the alerts of its own category."
+    default: revsynth
+  pull-request:
+    description: "pull-request: its number."
+    default: ${{ github.event.pull_request.number }}
+  token:
+    description: Needs `security-events` to upload and `pull-requests` to review, both with write access.
+    default: ${{ github.token }}
+
+outputs:
+  sarif:
+    description: "scan: the path of the merged SARIF, with every reviewer's findings."
+    value: ${{ steps.scan.outputs.sarif }}
+
+# Inputs reach the scripts as environment variables only: pasted into a script, they would be run.
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v6
+      with:
+        python-version: "3.13"
+        update-environment: false
+
+    - id: install
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/action/install"
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        INPUT_MODE: ${{ inputs.mode }}
+
+    - id: review
+      if: inputs.mode == 'pull-request'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/action/review"
+      env:
+        REVSYNTH: ${{ steps.install.outputs.program }}
+        GH_TOKEN: ${{ inputs.token }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_PULL_REQUEST: ${{ inputs.pull-request }}
+
+    - id: scan
+      if: inputs.mode == 'scan'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/action/scan"
+      env:
+        REVSYNTH: ${{ steps.install.outputs.program }}
+        INPUT_CATEGORY: ${{ inputs.category }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_DIFF: ${{ inputs.diff }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_REPORTS: ${{ inputs.reports }}
+        INPUT_UPLOAD: ${{ inputs.upload }}
+
+    # GitHub's own action sends the file, since it alone may do so for a pull request from a fork.
+    - id: upload
+      if: steps.scan.outputs.upload != ''
+      uses: github/codeql-action/upload-sarif@v4
+      with:
+        sarif_file: ${{ steps.scan.outputs.upload }}
+        token: ${{ inputs.token }}
+
+    # Last, so that the issues that fail the job are uploaded too.
+    - id: verdict
+      if: steps.scan.outputs.failure != ''
+      shell: bash
+      run: echo "::error title=revsynth::$FAILURE" && exit 1
+      env:
+        FAILURE: ${{ steps.scan.outputs.failure }}
