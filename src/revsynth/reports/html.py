@@ -1,0 +1,59 @@
+"""`--format html`: one page that needs no network. Its script builds the list from embedded JSON."""
+
+from base64 import b64encode
+from collections import Counter
+from hashlib import sha256
+from importlib.resources import files
+
+import jinja2
+import msgspec
+
+from revsynth.model import WEIGHTS, Review
+from revsynth.reports import wording
+from revsynth.reports.formats import View
+from revsynth.reports.html_data import page_data
+from revsynth.reports.overlap import Overlap
+
+_MOST_GROUPS = 12
+
+
+def render(review: Review, view: View) -> str:
+    overlap = Overlap(review)
+    style, script = _asset("page.css"), _asset("page.js")
+    environment = jinja2.Environment(
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(one_line=wording.one_line, counted=wording.count, number="{:,}".format)
+    hidden = Counter(issue.hidden for issue in review.hidden)
+    return environment.from_string(_asset("page.html")).render(
+        review=review,
+        tally=wording.tally(review),
+        severities={s: sum(issue.severity == s for issue in review.issues) for s in WEIGHTS},
+        hidden={key: (words, hidden[key]) for key, words in wording.HIDDEN_REASONS.items() if hidden[key]},
+        troubles=[(overlap.index_of(run), run) for run in review.runs if run.status != "ok"],
+        reviewers=overlap.reviewers,
+        groups=overlap.groups[:_MOST_GROUPS],
+        other_groups=[size for _, size in overlap.groups[_MOST_GROUPS:]],
+        style=style,
+        script=script,
+        policy=_policy(style, script),
+        # Without a `<`, no text can end the script element that holds it.
+        data=msgspec.json.encode(page_data(review, overlap, view.tree)).decode().replace("<", "\\u003c"),
+    )
+
+
+def _asset(name: str) -> str:
+    return (files("revsynth.reports") / "html_page" / name).read_text("utf-8")
+
+
+def _policy(style: str, script: str) -> str:
+    """The page may use its own style sheet and script, load nothing, and parse no string as markup."""
+    style_hash, script_hash = (b64encode(sha256(text.encode()).digest()).decode() for text in (style, script))
+    return (
+        f"default-src 'none'; style-src 'sha256-{style_hash}'; script-src 'sha256-{script_hash}'; "
+        "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    )

@@ -1,0 +1,51 @@
+"""How far reviewers overlap: which issues each one found, and which of them nobody else did."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from revsynth.model import UNNAMED_ENGINE, WEIGHTS, Finding, Issue, Review, Run
+
+
+@dataclass
+class Reviewer:
+    """One reviewer on one engine. The counts are of shown issues."""
+
+    name: str
+    found: int = 0
+    alone: int = 0
+    # Found alone, and high or critical.
+    serious_alone: int = 0
+
+
+class Overlap:
+    """Reviewers are known by their index in `reviewers`, where those that found most come first."""
+
+    def __init__(self, review: Review) -> None:
+        found = Counter(key for issue in review.issues for key in set(map(_key, issue.members)))
+        keys = sorted({*map(_key, review.runs), *map(_key, review.findings())}, key=lambda k: (-found[k], k))
+        self._indexes = {key: index for index, key in enumerate(keys)}
+        self.reviewers = [Reviewer(_name(*key), found[key]) for key in keys]
+        groups = Counter[tuple[int, ...]]()
+        for issue in review.issues:
+            finders = self.finders(issue)
+            if len(finders) > 1:
+                groups[finders] += 1
+            else:
+                self.reviewers[finders[0]].alone += 1
+                self.reviewers[finders[0]].serious_alone += WEIGHTS[issue.severity] >= WEIGHTS["high"]
+        # Each set of several reviewers, with the number of issues that exactly they found; largest first.
+        self.groups = sorted(groups.items(), key=lambda group: (-group[1], group[0]))
+
+    def index_of(self, speaker: Run | Finding) -> int:
+        return self._indexes[_key(speaker)]
+
+    def finders(self, issue: Issue) -> tuple[int, ...]:
+        return tuple(sorted(set(map(self.index_of, issue.members))))
+
+
+def _name(reviewer: str, engine: str) -> str:
+    return reviewer if engine == UNNAMED_ENGINE or engine in reviewer.lower() else f"{reviewer} ({engine})"
+
+
+def _key(speaker: Run | Finding) -> tuple[str, str]:
+    return speaker.reviewer, speaker.engine
