@@ -228,8 +228,9 @@ def test_codex_plugin():
     assert (f.title, f.end_line, f.advice) == ("Leak", 2, "Close it")
 
 
-def test_codex_prose():
-    first, second, third = findings_of(CODEX_PROSE + "- [P2] No place given\n")
+@pytest.mark.parametrize("line_end", ["\n", " \r\n", "\r"])
+def test_codex_prose(line_end):
+    first, second, third = findings_of((CODEX_PROSE + "- [P2] No place given\n").replace("\n", line_end))
     assert (first.title, first.severity, first.engine) == ("Quote it — always", "critical", "codex")
     assert (first.file, first.line, first.end_line) == ("app/greet.py", 10, 11)
     assert (second.description, second.severity) == ("Nothing uses it.", "low")

@@ -112,6 +112,7 @@ WAYS_TO_SAVE = {
     "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
     "byte order mark": lambda text: codecs.BOM_UTF8 + text.encode(),
     "crlf": lambda text: text.replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
     "trailing spaces": lambda text: text.replace("\n", "  \n"),
     "log lines": lambda text: (
         f"[main] INFO {{profile}} loaded\n12:30:01: started\n{text}\nDone in 0.3s [ok]\n"
@@ -166,6 +167,12 @@ def test_a_tools_formats_agree(one, other):
     assert [(f.description, f.severity) for f in read(one)] == [
         (f.description, f.severity) for f in read(other)
     ]
+
+
+def test_text_copied_from_a_web_page():
+    assert findings_of(recorded("flake8.txt").decode().replace(" ", "\xa0"), stem="flake8") == read(
+        "flake8.txt"
+    )
 
 
 def test_a_mypy_note_joins_its_error():

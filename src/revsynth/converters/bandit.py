@@ -35,7 +35,7 @@ def _finding(result: Json, locator: Locator) -> Finding:
         "bandit",
         as_text(result.get("issue_text")) or "",
         as_severity(result.get("issue_severity")) or "medium",
-        _CONFIDENCES.get(str(result.get("issue_confidence")).lower(), DEFAULT_CONFIDENCE),
+        _CONFIDENCES.get(str(result.get("issue_confidence")).strip().lower(), DEFAULT_CONFIDENCE),
         tool="bandit",
         rule=as_text(result.get("test_id")),
         category="security",

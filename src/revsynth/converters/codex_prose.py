@@ -5,11 +5,10 @@ import re
 
 from revsynth.converters import review
 from revsynth.converters.source import Source
-from revsynth.edits import split_lines
 from revsynth.model import Run
 from revsynth.values import Json
 
-_HEADER = re.compile(r"^(?:Review comment|Full review comments):[ \t]*\r?$", re.MULTILINE)
+_HEADER = re.compile(r"^(?:Review comment|Full review comments):$", re.MULTILINE)
 _FAILURE = re.compile(r"^(?:Reviewer failed to output a response\.|Review was interrupted.*)", re.MULTILINE)
 _PLACE = re.compile(r"(.+):(\d+(?:-\d+)?)")
 
@@ -21,13 +20,14 @@ def detect(content: str) -> bool:
 
 def convert(content: str, source: Source) -> list[Run]:
     items: list[Json] = []
-    for line in split_lines(_HEADER.split(content, maxsplit=1)[-1]) if _HEADER.search(content) else ():
+    header = _HEADER.search(content)
+    for line in content[header.end() :].split("\n") if header else ():
         if line.startswith("- "):
             title, _, where = line[2:].rpartition(" \u2014 ")
             place = _PLACE.fullmatch(where.strip()) if title else None
             item = {"title": title, "file": place[1], "line": place[2]} if place else {"title": line[2:]}
             items.append(item | {"body": []})
-        elif items and line.startswith("  "):
+        elif items and (not line or line.startswith("  ")):
             items[-1]["body"].append(line[2:])
     failure = _FAILURE.search(content)
     error = failure[0].strip() if failure else None if items else "no comment follows its list header"

@@ -10,6 +10,8 @@ from revsynth.model import Run
 
 
 class Format(Protocol):
+    """`content` is a JSON value, or text whose lines end in a bare line feed, with no space before it."""
+
     def detect(self, content: Any) -> bool: ...
 
     def convert(self, content: Any, source: Source) -> list[Run]: ...

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from revsynth.converters.source import Source
-from revsynth.edits import split_lines
 from revsynth.locator import Unit, location_of
 from revsynth.model import Finding, Run, Severity
 from revsynth.values import as_position, as_severity
@@ -59,8 +58,7 @@ def convert(content: str, source: Source) -> list[Run]:
 
 
 def _matches(content: str) -> Iterator[re.Match[str]]:
-    text = "\n".join(map(str.rstrip, split_lines(content)))
-    for match in map(_LINE.match, _PLACE_BELOW.sub(r"\2: \1", text).split("\n")):
+    for match in map(_LINE.match, _PLACE_BELOW.sub(r"\2: \1", content).split("\n")):
         if match and _is_finding(match["file"], match["text"], has_column=bool(match["column"])):
             yield match
 

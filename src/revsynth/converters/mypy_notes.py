@@ -36,7 +36,7 @@ def _continues(first: Message, note: Message) -> bool:
     """A note elsewhere with a code of its own, or a `reveal_type` answer, stands alone."""
     if _same_line(first, note):
         return True
-    return first.level == "error" and note.code in (None, "misc") and not note.text.startswith("Revealed ")
+    return first.level != "note" and note.code in (None, "misc") and not note.text.startswith("Revealed ")
 
 
 def _same_line(one: Message, other: Message) -> bool:
@@ -57,4 +57,4 @@ def _finding(first: Message, *notes: Message) -> Finding:
         related=tuple(filter(None, related)),
         **first.place,
     )
-    return finding if first.level == "error" else replace(finding, severity="low", rule="note", help_url=None)
+    return finding if first.level != "note" else replace(finding, severity="low", rule="note", help_url=None)

@@ -4,7 +4,6 @@ import re
 
 from revsynth.converters import lines, mypy_notes
 from revsynth.converters.source import Source
-from revsynth.edits import split_lines
 from revsynth.locator import Locator
 from revsynth.model import Run
 from revsynth.values import as_position
@@ -18,7 +17,7 @@ _CODE = re.compile(r"  \[([a-z][a-z-]*)\]$")
 _WRAPPED = re.compile(
     r"^\S.{0,500}: error: .*(?:\n(?!.*: (?:error|note): )\S.*){1,20}(?=\n    .*\n +\^)", re.MULTILINE
 )
-_WRAPPED_CODE = re.compile(r" ?\n(?=\[[a-z-]+\]$)")
+_WRAPPED_CODE = re.compile(r"\n(?=\[[a-z-]+\]$)")
 _SUMMARY = re.compile(
     r"^(?:Success: no issues found in \d+ source file|Found \d+ errors? in \d+ file)", re.MULTILINE
 )
@@ -26,12 +25,12 @@ _STOPPED = re.compile(r"errors prevented further checking|error: INTERNAL ERROR"
 
 
 def detect(content: str) -> bool:
-    coded = (line for line in map(str.rstrip, split_lines(content)) if _CODE.search(line))
+    coded = (line for line in content.split("\n") if _CODE.search(line))
     return bool(_SUMMARY.search(content)) or any(map(_MESSAGE.match, coded))
 
 
 def convert(content: str, source: Source) -> list[Run]:
-    rows = _unwrapped("\n".join(map(str.rstrip, split_lines(content)))).split("\n")
+    rows = _unwrapped(content).split("\n")
     matches = filter(None, map(_MESSAGE.match, rows))
     # A note without a line only says which function the next error is in.
     messages = [_message(m, source.locator) for m in matches if m["line"] or m["level"] != "note"]

@@ -10,7 +10,7 @@ from revsynth.converters.source import Source
 from revsynth.errors import RevsynthError
 from revsynth.model import Run
 
-_START = re.compile(r"^(?:review|key_issues_to_review|code_suggestions):[ \t]*(?:\[\])?\r?$", re.MULTILINE)
+_START = re.compile(r"^(?:review|key_issues_to_review|code_suggestions):(?: +\[\])?$", re.MULTILINE)
 _KEY = re.compile(r"^ *(?:key_issues_to_review|code_suggestions|security_concerns):", re.MULTILINE)
 _CLOSING_FENCE = re.compile(r"^```", re.MULTILINE)
 

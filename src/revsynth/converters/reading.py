@@ -46,7 +46,7 @@ def _read(data: bytes, source: Source, names: Sequence[str], depth: int = 0) -> 
     whole = whole_document(data)
     if whole and (runs := _read_json([whole], source, names, depth)):
         return runs
-    text = _COLOUR.sub("", decode(data)).lstrip("\ufeff")
+    text = _COLOUR.sub("", decode(data)).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         if len(names) == 1 and names[0] in formats.LINE_FORMATS:
             return formats.load(names[0]).convert("", source)
@@ -61,15 +61,17 @@ def _read(data: bytes, source: Source, names: Sequence[str], depth: int = 0) -> 
 
 def _read_text(text: str, source: Source, names: Sequence[str], depth: int) -> list[Run]:
     """A format with a header of its own; else JSON among other text; else one finding a line."""
-    if headed := formats.detect(text, names, formats.HEADED_FORMATS):
-        return headed.convert(text, source)
-    by_line = formats.detect(text, names, formats.PLAIN_FORMATS)
+    # Text copied from a web page has no-break spaces.
+    plain = "\n".join(map(str.rstrip, text.replace("\xa0", " ").split("\n")))
+    if headed := formats.detect(plain, names, formats.HEADED_FORMATS):
+        return headed.convert(plain, source)
+    by_line = formats.detect(plain, names, formats.PLAIN_FORMATS)
     documents = [] if formats.PLAIN_FORMATS.keys() >= {*names} else documents_in(text)
     if by_line:
         documents = [d for d in documents if (d.value or d.is_cut) and not _QUOTING.match(d.lead)]
     runs = _read_json(documents, source, names, depth)
     if by_line and not runs:
-        runs = _failed(by_line.convert(text, source), next((d.fault for d in documents if d.is_cut), None))
+        runs = _failed(by_line.convert(plain, source), next((d.fault for d in documents if d.is_cut), None))
     if not runs and (fault := _fault_in(documents)):
         raise RevsynthError(fault)
     crash = _CRASH.search(text)
