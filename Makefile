@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test lint schemas bench vsix test-editors
+.PHONY: demo test lint schemas bench vsix test-editors test-model
 
 demo: .venv/.runtime
 	$(BIN)/revsynth merge examples/reviews --root examples/shop
@@ -15,6 +15,10 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+test-model: .venv/.dev
+	scripts/install-model
+	REVSYNTH_TEST_MODEL=1 $(BIN)/pytest tests/check/test_real_model.py
 
 schemas: .venv/.dev
 	$(BIN)/python -m scripts.schemas

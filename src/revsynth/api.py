@@ -30,6 +30,8 @@ def merge(
         raise RevsynthError("there is nothing to merge: give at least one input")
     if min_severity is not None and min_severity not in WEIGHTS:
         raise RevsynthError(f"min_severity must be one of {', '.join(WEIGHTS)}, not {min_severity!r}")
+    if min_confidence is not None and not 0 <= min_confidence <= 1:
+        raise RevsynthError(f"min_confidence must be from 0 to 1, not {min_confidence!r}")
     project = open_project(
         _path(root), _path(config), min_severity=min_severity, min_confidence=min_confidence
     )
