@@ -21,7 +21,9 @@ _MOST_SAMPLES = 12
 _UNRELATED = THRESHOLD / 4
 
 
-def link(groups: list[list[Finding]], book: RuleBook, window: int) -> list[list[Finding]]:
+def link(
+    groups: list[list[Finding]], book: RuleBook, window: int, threshold: float = THRESHOLD
+) -> list[list[Finding]]:
     """Cluster groups that come sorted by line. Either all have lines or none has."""
     matcher = _Matcher(groups, book, window)
     clusters = [_Cluster(number, group, book) for number, group in enumerate(groups)]
@@ -30,11 +32,11 @@ def link(groups: list[list[Finding]], book: RuleBook, window: int) -> list[list[
     links = sorted(
         (clusters[i].gap(clusters[j]) > 0, -score, clusters[i].gap(clusters[j]), i, j)
         for i, j in _candidates(clusters, matcher, window)
-        if (score := matcher.affinity(clusters[i], clusters[j])) >= THRESHOLD
+        if (score := matcher.affinity(clusters[i], clusters[j])) >= threshold
     )
     for *_, i, j in links:
         first, second = sorted((_find(owner, i), _find(owner, j)))
-        if first != second and matcher.affinity(clusters[first], clusters[second]) >= THRESHOLD:
+        if first != second and matcher.affinity(clusters[first], clusters[second]) >= threshold:
             clusters[first].absorb(clusters[second])
             clusters[first].cohesion = matcher.cohesion(clusters[first])
             owner[second] = first

@@ -48,6 +48,8 @@ def _read(piece: str) -> tuple[Token, ...]:
         return tuple(Token(pair, (pair,)) for pair in pairs)
     known, stems = lexicon(), [stem(word) for word in words_of(piece)]
     if not _LOOKS_LIKE_CODE.search(piece):
-        return (Token(piece, tuple(known.term(each) for each in stems if each not in known.filler)),)
+        is_acronym = len(piece) > 2 and piece.isupper()  # MIT and DES are not German.
+        kept = stems if is_acronym else [each for each in stems if each not in known.filler]
+        return (Token(piece, tuple(map(known.term, kept))),)
     compounds = ("".join(words) for words in map(words_of, _IDENTIFIER.findall(piece)) if len(words) > 1)
     return (Token(piece.strip("`'\""), tuple(map(known.term, stems)), True, tuple(compounds)),)

@@ -1,0 +1,1 @@
+"""Compare what several AI engines answered: reviews, research and plans."""
