@@ -30,8 +30,8 @@ def terminal_view(
 ) -> View:
     options = options or ReportOptions("text", None, None, "revsynth")
     to_file = options.output is not None
-    is_inside = project.tree.folder_of(Path.cwd()) is not None
-    way_up = Path(os.path.relpath(project.root)).as_posix() if is_inside and not to_file else "."
+    is_near = Path.cwd().is_relative_to(project.root) or project.root.is_relative_to(Path.cwd())
+    way_up = Path(os.path.relpath(project.root)).as_posix() if is_near and not to_file else "."
     return View(
         project.tree,
         project.config,

@@ -6,4 +6,5 @@ from revsynth.sarif.merged import write_review
 
 
 def render(review: Review, view: View) -> str:
-    return write_review(review, view.tree, view.category)
+    is_narrowed = view.change is not None and view.config.filter_mode != "all"
+    return write_review(review, view.tree, view.category, diff_only=is_narrowed)
