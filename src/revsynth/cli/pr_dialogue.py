@@ -37,7 +37,7 @@ def conclude(facts: Gathered, proposal: Proposal, options: Mapping[str, Any]) ->
     if nobody_ran(exam.review.runs):
         raise RevsynthError("no reviewer ran, so there is no review")
     view = terminal_view(exam.project, exam.target.change)
-    if not is_news(proposal, facts.history):
+    if not is_news(proposal, facts.history, len(earlier.fixed)):
         still_open = f"; {count(earlier.still_open, 'thread')} still open" if earlier.still_open else ""
         say(f"Nothing new to say on {facts.address}{still_open}.")
     elif options["dry_run"]:
@@ -109,11 +109,11 @@ def _post(facts: Gathered, proposal: Proposal, approved: Curation, annotation_vi
         )
         write(render(Review(proposal.draft.runs, issues, ()), "github", annotation_view))
         return
-    if published is None:
-        say(f"Nothing was posted: another run has just reviewed {facts.address} at this commit.")
-        return
     if published.trouble:
         say(f"fixed threads stay open: {published.trouble}", level="warning")
+    if published.url is None:
+        say(f"\nNothing was posted: {facts.address} has a review that says all this by now.")
+        return
     if published.was_moved:
         say("GitHub refused an inline comment, so they are all in the review's body", level="warning")
     resolved = f" and resolved {count(published.resolved, 'thread')}" if published.resolved else ""

@@ -57,12 +57,13 @@ class Proposal:
 
 @dataclass(frozen=True)
 class Published:
-    url: str
+    # None if nothing was left to say.
+    url: str | None
     # GitHub refused the inline comments, and they went in the body.
-    was_moved: bool
-    resolved: int
+    was_moved: bool = False
+    resolved: int = 0
     # Why fixed threads stay open, if they do.
-    trouble: str | None
+    trouble: str | None = None
 
 
 @contextmanager
@@ -95,29 +96,28 @@ def proposed(facts: Gathered, choices: Choices, on_progress: Progress) -> Iterat
         yield Proposal(checkout, exam, draft, earlier, without_said(exam.curation, said))
 
 
-def is_news(proposal: Proposal, history: History) -> bool:
+def is_news(proposal: Proposal, history: History, fixed: int) -> bool:
     """Whether it tells the author something. A first review does even if it is clean."""
     draft = proposal.draft
     before = history.of_commit(draft.commit)
     # A failure is told once for each commit, and so is its end.
     has_other_outcome = bool(draft.failed) != bool(before and before[-1].failed)
-    return bool(
-        proposal.curation.comments or proposal.earlier.fixed or not history.reviews or has_other_outcome
-    )
+    return bool(proposal.curation.comments or fixed or not history.reviews or has_other_outcome)
 
 
-def publish(facts: Gathered, proposal: Proposal, approved: Curation) -> Published | None:
-    """None if another run has posted its review of this commit in the meantime."""
+def publish(facts: Gathered, proposal: Proposal, approved: Curation) -> Published:
     client, address, draft = facts.client, facts.address, proposal.draft
     with one_at_a_time(address):
         # Reviewing and reading the preview take minutes, in which others post and resolve.
         history = _history(client, address)
         if len(history.of_commit(draft.commit)) > len(facts.history.of_commit(draft.commit)):
-            return None
+            return Published(None)
         now = follow_up(history, proposal.examination.review, proposal.checkout, draft.tree)
         curation = without_said(approved, now.said)
         fixed = [thread for thread in now.fixed if thread in proposal.earlier.fixed]
         resolved, trouble = _resolve_all(client, fixed)
+        if not is_news(proposal, history, len(resolved)):
+            return Published(None, trouble=trouble)
         still_open = now.still_open + len(now.fixed) - len(resolved)
         url, was_moved = post_once(
             client,
