@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from revsynth.config import Config
 from revsynth.model import WEIGHTS, Finding, Issue, Review, Run
 from revsynth.triage.curate import Circumstances, curate, is_protected
-from revsynth.triage.decisions import without_said
+from revsynth.triage.decisions import Decision, decided, without_said
 from revsynth.triage.rank import triage
 from tests.pull_requests.findings import CREDENTIALS, INJECTION, MISSING_INDEX, NAMING, curated
 
@@ -177,3 +177,21 @@ def test_every_issue_is_in_one_comment_or_one_discard(findings, data):
 @given(FINDINGS, st.randoms())
 def test_the_order_of_findings_does_not_matter(findings, random):
     assert curation_of(findings)[1] == curation_of(random.sample(findings, len(findings)))[1]
+
+
+@pytest.mark.parametrize(
+    ("decision", "comments", "discards"),
+    [
+        (Decision("far", "discard", "host", "duplicate"), ["Host", "Near"], ["Far"]),
+        (Decision("far", "discard", None, "duplicate"), ["Host", "Near", "Far"], []),
+        (Decision("far", "discard"), ["Host", "Near", "Far"], []),
+        (Decision("far", "merge", "host"), ["Host", "Near", "Far"], []),
+        (Decision("near", "merge", "near"), ["Host", "Near", "Far"], []),
+        (Decision("near", "merge", "host"), ["Host", "Far"], []),
+    ],
+)
+def test_an_unsound_decision_of_a_model_keeps_the_issue(decision, comments, discards):
+    issues = {"host": issue("Host"), "near": issue("Near", line=11), "far": issue("Far", line=50)}
+    kept, dropped = decided(issues, [decision])
+    assert [comment.lead.description for comment in kept] == comments
+    assert [each.issue.description for each in dropped] == discards

@@ -10,7 +10,7 @@ import time
 import pytest
 
 from tests.pull_requests.shop import CONFIG, ENGINE, OVERDRAFT, ROUNDING, app
-from tests.support import REVSYNTH
+from tests.support import REVSYNTH, claim
 
 
 @pytest.fixture
@@ -167,3 +167,13 @@ def test_nothing_is_left_behind(hub, clone, scratch, waiting_room, ending, code)
     assert every_byte(clone) == before
     with pytest.raises(ProcessLookupError):
         os.kill(engine, 0)
+
+
+def test_a_critical_issue_outside_the_change_can_be_silenced(hub, clone):
+    answer = clone.write("answer.json", [claim("The shop crashes", 50, severity="critical")])
+    config = clone.write("mine.toml", f'[engines.model]\ncommand = ["cat", "{answer}"]')
+    pull = hub.open({"app.py": app({10: "x = 1"})})
+    assert "only raised because it is critical" in clone.run("pr", "1", "--config", config).stdout
+    hub.push_main({"app.py": app({50: "crash()  # revsynth: ignore"})})
+    hub.push(pull, {}, merge=True)
+    assert "crashes\n    ignored by a comment" in clone.run("pr", "1", "--config", config).stdout

@@ -32,6 +32,12 @@ def test_specialists_and_linters_end_in_one_review(hub, clone):
     assert review["url"] in done.stderr
 
 
+def test_the_preview_reads_as_github_will_show_it(hub, clone):
+    text = r"Is a[0] < b*2 & _c, as in `\[&lt;`"
+    hub.open({"app.py": app({20: f"x = 1  # quality high: {text}"})})
+    assert f"IMPORTANT - {text}**" in clone.run("pr", "1").stdout
+
+
 def test_nothing_is_posted_without_consent(hub, clone):
     pull = hub.open({"app.py": app({20: ROUNDING})})
     assert "--yes" in clone.run("pr", "1", stdin="y\n").stderr
@@ -146,9 +152,9 @@ def test_a_large_review_is_paged_waits_out_limits_and_fits(hub, clone):
 
 def test_a_failed_specialist_is_named_and_the_rest_go_on(hub, clone):
     pull = hub.open({"app.py": app({20: ROUNDING, 40: INJECTION})})
-    clone.run("pr", "1", "--yes", env={"ENGINE_FAILS": "security"}, code=3)
+    assert "out of credit" in clone.run("pr", "1", "--yes", env={"ENGINE_FAILS": "security"}, code=3).stderr
     assert pull.comments() == [("app.py", 20)]
-    assert "security-reviewer (model) failed: exit 1: out of credit" in pull.reviews[0]["body"]
+    assert "security-reviewer (model) failed\n" in pull.reviews[0]["body"]
 
 
 def test_without_any_reviewer_nothing_is_posted(hub, clone):

@@ -29,6 +29,8 @@ def conclude(facts: Gathered, proposal: Proposal, options: Mapping[str, Any]) ->
     exam, earlier = proposal.examination, proposal.earlier
     allow_failures = options["allow_failures"] or exam.project.config.allow_failures
     tell_troubles(exam.runs, allow_failures=allow_failures)
+    if exam.curator_error:
+        say(f"curator: {one_line(exam.curator_error, 500)}", level="warning")
     for note in exam.notes:
         say(note, level="warning")
     if not exam.runs:

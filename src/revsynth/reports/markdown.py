@@ -47,8 +47,8 @@ def name_of(run: Run) -> str:
 
 def troubles(runs: Sequence[Run]) -> Iterator[str]:
     items = [
-        f"> - {escape_line(one_line(name_of(run), 100))} {_TROUBLES[run.status]}: "
-        + escape_line(one_line(run.reason or "no reason given", 200))
+        f"> - {escape_line(one_line(name_of(run), 100))} {_TROUBLES[run.status]}"
+        + (f": {escape_line(one_line(run.reason, 200))}" if run.reason else "")
         for run in runs
         if run.status != "ok"
     ]

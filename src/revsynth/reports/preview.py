@@ -1,5 +1,6 @@
 """A review as the person about to post it reads it in a terminal."""
 
+import html
 import re
 import textwrap
 from collections import Counter
@@ -14,6 +15,8 @@ from revsynth.reports.wording import count, one_line, printable, where
 from revsynth.triage.curate import Comment, Discard
 
 _FENCE = re.compile(r"`{3,}")
+# A code span, which is literal, or something that Markdown shows otherwise than it is written.
+_ESCAPED = re.compile(r"`[^`]+`|\\(?P<mark>\W|_)|(?P<entity>&(?:amp|lt|gt);)")
 _MOST_DISCARDS = 20
 
 
@@ -74,8 +77,12 @@ def _readable(markdown: str, width: int) -> Iterator[str]:
         elif fence:
             yield click.style(line, fg="blue")
         else:
-            plain = line.removesuffix("<br>")
+            plain = _ESCAPED.sub(_as_shown, line.removesuffix("<br>"))
             yield from textwrap.wrap(plain, width, break_on_hyphens=False, break_long_words=False) or [""]
+
+
+def _as_shown(match: re.Match[str]) -> str:
+    return match["mark"] or (html.unescape(match[0]) if match["entity"] else match[0])
 
 
 def _bold(text: str) -> str:

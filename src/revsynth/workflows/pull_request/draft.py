@@ -49,7 +49,7 @@ class Draft:
     commit: str
     plan: Plan
     runs: tuple[Run, ...]
-    # Of the project's settings and of this run: reviewers that were left out, a curator that failed.
+    # Such as that linters were left out, or that the curator failed.
     notes: tuple[str, ...] = ()
     nonce: str = field(default_factory=lambda: secrets.token_hex(8))
 
@@ -110,7 +110,8 @@ class Draft:
         }
         yield markdown.TITLE
         yield "<br>\n".join(f"**{label}**: {fact}" for label, fact in facts.items() if fact)
-        yield from markdown.troubles(self.runs)
+        # A program's last words may hold a key or a path, so they stay in the terminal.
+        yield from markdown.troubles([replace(run, reason=None) for run in self.runs])
         yield from (f"> [!NOTE]\n> {escape_line(note)}" for note in self.notes)
         yield from markdown.breakdown(curation.comments)
 

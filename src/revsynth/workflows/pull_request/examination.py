@@ -52,6 +52,7 @@ class Examination:
     curation: Curation
     # What readers should know about how the review was made.
     notes: tuple[str, ...]
+    curator_error: str | None
 
 
 def examine(
@@ -93,16 +94,16 @@ def examine(
         withheld = one_line(", ".join(context.withheld), 300)
         notes.append(f"Kept from AI reviewers, as they look like secrets: {withheld}")
     circumstances = _circumstances(config, context)
-    curation = curate(review, circumstances)
+    curation, curator_error = curate(review, circumstances), None
     if config.curator:
         on_progress(f"curating with {config.curator}")
         try:
             engine = engines_for(config)[config.curator]
             curation = curate_by_model(review, circumstances, context.intent, engine, Site(home))
         except RevsynthError as error:
-            cause = one_line(str(error), 200)
-            notes.append(f"The curator {config.curator} failed, so rules chose the comments: {cause}")
-    return Examination(project, target, checked.runs, review, context, curation, tuple(notes))
+            curator_error = str(error)
+            notes.append(f"The curator {config.curator} failed, so rules chose the comments.")
+    return Examination(project, target, checked.runs, review, context, curation, tuple(notes), curator_error)
 
 
 def _project(checkout: Checkout, branch: str, config_path: Path | None) -> Project:

@@ -20,6 +20,7 @@ from revsynth.workflows.pull_request.checkout import Checkout
 
 # How many lines from its old place an issue is looked for: when git can follow the line, and when it cannot.
 _NEAR, _NEAR_A_GUESS = 5, 20
+_LONGEST_PASSAGE = 60
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,8 @@ class FollowUp:
 
 
 def passage_at(lines: Sequence[str], first: int, last: int) -> Passage:
-    length = last - first + 1
-    digest = _digest(lines[first - 1 : last])
+    length = min(last - first + 1, _LONGEST_PASSAGE)
+    digest = _digest(lines[first - 1 : first - 1 + length])
     return Passage(first, length, digest, _copies(lines, length, digest))
 
 
