@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from typing import Any
 
 from revsynth.model import Severity
@@ -89,7 +90,8 @@ def as_position(value: object, *, first: int = 1) -> int | None:
 
 
 def as_severity(value: object) -> Severity | None:
-    words = re.findall(r"[a-z0-9]+", _NEGATED.sub("low", (as_text(value) or "").lower()))
+    text = unicodedata.normalize("NFKC", as_text(value) or "").lower()
+    words = re.findall(r"[a-z0-9]+", _NEGATED.sub("low", text))
     return next((_SEVERITIES[word] for word in words if word in _SEVERITIES), None)
 
 

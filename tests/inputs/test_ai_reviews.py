@@ -118,6 +118,7 @@ def test_a_specialists_fields():
     [
         ("CRITICAL", "critical"),
         ("🔴 High", "high"),
+        ("\uff48\uff49\uff47\uff48", "high"),
         ("suggestion", "medium"),
         ("question", "low"),
         ("non-blocking", "low"),

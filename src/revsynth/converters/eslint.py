@@ -3,7 +3,7 @@
 from revsynth.converters.source import Source, has_records, linter_run, results_in, whole_fix
 from revsynth.locator import Locator
 from revsynth.model import Finding, Fix, HiddenReason, Run
-from revsynth.values import Json, as_list, as_object, as_objects, as_text
+from revsynth.values import Json, as_list, as_number, as_object, as_objects, as_text
 
 _LISTS: dict[str, HiddenReason | None] = {"messages": None, "suppressedMessages": "suppressed"}
 
@@ -42,7 +42,7 @@ def _finding(message: Json, file: str | None, hidden: HiddenReason | None, locat
         "eslint",
         "eslint",
         text,
-        "high" if message.get("severity") == 2 else "medium",
+        "high" if as_number(message.get("severity")) == 2 else "medium",
         tool="eslint",
         rule=rule,
         help_url=f"https://eslint.org/docs/latest/rules/{rule}" if rule and "/" not in rule else None,
