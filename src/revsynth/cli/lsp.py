@@ -1,0 +1,16 @@
+"""`revsynth lsp`."""
+
+import click
+
+
+@click.command("lsp")
+@click.option("--stdio", is_flag=True, expose_value=False, help="Accepted because editors pass it.")
+def command() -> None:
+    """Run the language server, on standard input and output.
+
+    An editor starts this. It shows the findings that `revsynth check` keeps in .revsynth/findings.sarif,
+    and those of any reports listed in the editor's settings.
+    """
+    from revsynth.lsp.server import serve
+
+    serve()

@@ -1,0 +1,94 @@
+"""Issues as diagnostics."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from lsprotocol import types
+from msgspec.structs import replace
+
+from revsynth.lsp.ranges import issue_range, marked_range
+from revsynth.lsp.workspace import Shown, Workspace
+from revsynth.model import UNNAMED_ENGINE, Issue, Location, Severity
+from revsynth.reports.wording import one_line, speaker
+
+SOURCE = "revsynth"
+# VS Code drops any more, and would not choose them by priority.
+MOST_PER_FILE = 1000
+
+_MOST_RELATED = 30
+_LONGEST_MESSAGE = 300
+_SEVERITIES: dict[Severity, types.DiagnosticSeverity] = {
+    "critical": types.DiagnosticSeverity.Error,
+    "high": types.DiagnosticSeverity.Error,
+    "medium": types.DiagnosticSeverity.Warning,
+    "low": types.DiagnosticSeverity.Information,
+}
+
+
+def diagnostics_of(path: Path, workspace: Workspace) -> list[types.Diagnostic]:
+    shown = list(islice(workspace.shown(path), MOST_PER_FILE + 1))
+    found = [diagnostic(each, workspace) for each in shown[:MOST_PER_FILE]]
+    if len(shown) > MOST_PER_FILE:
+        top = types.Range(types.Position(0, 0), types.Position(0, 0))
+        note = f"Only the {MOST_PER_FILE - 1:,} most urgent findings in this file are marked."
+        found[-1] = types.Diagnostic(top, note, types.DiagnosticSeverity.Information, source=SOURCE)
+    return found
+
+
+def diagnostic(shown: Shown, workspace: Workspace) -> types.Diagnostic:
+    issue = shown.issue
+    # The link is shown on the rule's name, so both come from one member.
+    named = next((m for m in issue.members if m.rule and is_web_link(m.help_url)), issue.anchor)
+    link = named.help_url if named.rule else issue.help_url
+    return types.Diagnostic(
+        range=issue_range(issue, shown.document.lines, workspace.unit),
+        message=f"{headline(issue)} ({flagged_by(issue)})",
+        severity=_SEVERITIES[issue.severity],
+        code=one_line(named.rule or issue.topic or named.category or issue.nature, 80),
+        code_description=types.CodeDescription(link) if link and is_web_link(link) else None,
+        source=SOURCE,
+        related_information=list(islice(_related(shown, workspace), _MOST_RELATED)) or None,
+    )
+
+
+def headline(issue: Issue, longest: int = _LONGEST_MESSAGE) -> str:
+    return one_line(issue.title or issue.description, longest)
+
+
+def flagged_by(issue: Issue) -> str:
+    """`claude, ruff`. An AI reviewer's engine says more than its brief does."""
+    names = (m.reviewer if m.tool or m.engine == UNNAMED_ENGINE else m.engine for m in issue.members)
+    return one_line(", ".join(dict.fromkeys(names)), 100)
+
+
+def is_web_link(link: str | None) -> bool:
+    """A reviewer's `command:` or `file:` link must not become something to click."""
+    return link is not None and link.startswith(("https://", "http://")) and link.isprintable()
+
+
+def _related(shown: Shown, workspace: Workspace) -> Iterator[types.DiagnosticRelatedInformation]:
+    for place in dict.fromkeys(_other_places(shown.issue)):
+        if document := workspace.document(shown, place.file) if place.file else shown.document:
+            location = types.Location(document.uri, marked_range(place, document.lines, workspace.unit))
+            yield types.DiagnosticRelatedInformation(
+                location, one_line(place.message or "Related code", _LONGEST_MESSAGE)
+            )
+
+
+def _other_places(issue: Issue) -> Iterator[Location]:
+    for member in issue.members:
+        is_opinion = issue.classification == "CHALLENGE" and member.judgement
+        if is_opinion or member.line != issue.line:
+            verdict = f" says {member.severity}" if is_opinion else ""
+            words = f"{speaker(member)}{verdict}: {member.description}"
+            yield Location(
+                member.file or "", member.line, member.column, member.end_line, member.end_column, words
+            )
+    for member in issue.members:
+        yield from member.related
+        for flow in member.flows:
+            for number, step in enumerate(flow, 1):
+                yield replace(
+                    step, message=f"Step {number}: {step.message}" if step.message else f"Step {number}"
+                )

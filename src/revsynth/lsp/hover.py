@@ -1,0 +1,76 @@
+"""What the editor shows over a finding. The diagnostic beside it already has the headline."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from urllib.parse import quote
+
+from lsprotocol import types
+
+from revsynth.lsp.diagnostics import is_web_link
+from revsynth.lsp.ranges import issue_range
+from revsynth.lsp.workspace import Workspace, path_of
+from revsynth.model import Finding, Issue
+from revsynth.reports.markdown_text import escape_line, fenced, inline_code
+from revsynth.reports.wording import dispute, one_line, short_id, speaker
+
+_MOST_ISSUES = 5
+_MOST_OPINIONS = 12
+_LONGEST_TEXT = 1500
+
+
+def hover(params: types.HoverParams, workspace: Workspace) -> types.Hover | None:
+    def is_under_pointer(marked: types.Range) -> bool:
+        return marked.start <= params.position <= marked.end
+
+    issues = (
+        each.issue
+        for each in workspace.shown(path_of(params.text_document.uri))
+        if is_under_pointer(issue_range(each.issue, each.document.lines, workspace.unit))
+    )
+    cards = ["\n\n".join(_paragraphs(issue)) for issue in islice(issues, _MOST_ISSUES)]
+    return (
+        types.Hover(types.MarkupContent(types.MarkupKind.Markdown, "\n\n---\n\n".join(cards)))
+        if cards
+        else None
+    )
+
+
+def _paragraphs(issue: Issue) -> Iterator[str]:
+    facts = [f"**{issue.severity.capitalize()}**", f"{issue.confidence:.0%} confidence"]
+    if issue.classification == "AGREE":
+        facts.append(f"{len(issue.engines)} engines agree")
+    if opinions := dispute(issue):
+        facts.append(f"disputed: {_text(opinions)}")
+    yield " · ".join([*facts, inline_code(short_id(issue))])
+    if impact := next(filter(None, (m.impact or m.performance_impact for m in issue.members)), None):
+        yield f"**Why it matters:** {_text(impact)}"
+    coder = next((member for member in issue.members if member.fix_code), None)
+    if issue.advice or coder:
+        yield f"**Fix:** {_text(issue.advice or '')}"
+    if coder and coder.fix_code:
+        yield fenced(textwrap.dedent(coder.fix_code), coder.fix_code_language)
+    yield "\n".join(_opinions(issue))
+
+
+def _opinions(issue: Issue) -> Iterator[str]:
+    """Reviewers that use the same words share a line."""
+    speakers = defaultdict(list)
+    for member in issue.members:
+        speakers[member.description.rstrip(".")].append(member)
+    for members in islice(speakers.values(), _MOST_OPINIONS):
+        yield f"- {', '.join(dict.fromkeys(map(_name, members)))}: {_text(members[0].description)}"
+    if len(speakers) > _MOST_OPINIONS:
+        yield f"- and {len(speakers) - _MOST_OPINIONS:,} more"
+
+
+def _name(member: Finding) -> str:
+    name = _text(speaker(member))
+    if member.help_url and is_web_link(member.help_url):
+        name = f"[{name}]({quote(member.help_url, safe=':/?#&=%+@,;')})"
+    return f"**{name}**"
+
+
+def _text(untrusted: str) -> str:
+    return escape_line(one_line(untrusted, _LONGEST_TEXT))

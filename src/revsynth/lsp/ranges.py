@@ -1,0 +1,46 @@
+"""From lines and code points, counted from 1, to the protocol's ranges."""
+
+from collections.abc import Sequence
+
+from lsprotocol.types import Position, Range
+
+from revsynth.edits import ColumnUnit, length_in
+from revsynth.model import Finding, Issue, Location
+
+
+def issue_range(issue: Issue, lines: Sequence[str], unit: ColumnUnit) -> Range:
+    """The lead's place, or a linter's more exact one on the same line."""
+    exact = (member for member in issue.members if member.column and member.line == issue.line)
+    return marked_range(next(exact, issue.lead), lines, unit)
+
+
+def marked_range(place: Finding | Location, lines: Sequence[str], unit: ColumnUnit) -> Range:
+    """What to underline. It stays inside the text, and is only empty on an empty line."""
+    if not lines:
+        return Range(Position(0, 0), Position(0, 0))
+    first = min(place.line or 1, len(lines)) - 1
+    last = max(min(place.end_line or 0, len(lines)) - 1, first)
+    text = lines[first]
+    indentation = len(text) - len(text.lstrip()) if text.strip() else 0
+    start = min(place.column - 1, max(len(text) - 1, 0)) if place.column else indentation
+    end = place.end_column - 1 if place.end_column else len(lines[last].rstrip())
+    if first == last and end <= start:
+        end = start + 1 if place.end_column else len(text)
+    return Range(_position(first, start, lines, unit), _position(last, end, lines, unit))
+
+
+def edited_range(place: Location, lines: Sequence[str], unit: ColumnUnit) -> Range:
+    """What an edit replaces, as `Text.span` has it."""
+
+    def position(line: int, column: int | None) -> Position:
+        if line > len(lines):
+            line, column = len(lines), None
+        return _position(line - 1, len(lines[line - 1]) if column is None else column - 1, lines, unit)
+
+    start = position(place.line or 1, place.column or 1)
+    return Range(start, max(start, position(place.end_line or place.line or 1, place.end_column)))
+
+
+def _position(line: int, column: int, lines: Sequence[str], unit: ColumnUnit) -> Position:
+    before = lines[line][:column]
+    return Position(line, len(before) if before.isascii() else length_in(before, unit))

@@ -1,0 +1,147 @@
+"""One editor's connection: keep what it shows in step with the disk and with its buffers."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+from pygls.uris import from_fs_path
+
+from revsynth.errors import RevsynthError
+from revsynth.lsp import listing
+from revsynth.lsp.diagnostics import diagnostics_of
+from revsynth.lsp.folder import Folder, Snapshot
+from revsynth.lsp.settings import SECTION, read_settings
+from revsynth.lsp.workspace import Workspace
+from revsynth.reports.wording import one_line
+from revsynth.values import Json
+from revsynth.version import __version__
+
+_POLL_SECONDS = 0.5
+# However many files there are to look at, that takes at most one part in so many of the time.
+_POLL_RESTRAINT = 50
+
+
+class Session(LanguageServer):
+    def __init__(self) -> None:
+        # pygls applies incremental changes wrongly after a form feed, which it takes for a line break.
+        super().__init__("revsynth", __version__, types.TextDocumentSyncKind.Full)
+        self.findings = Workspace()
+        # `initializationOptions`, and the settings that the editor last sent unasked.
+        self.options: Json = {}
+        self.sent_settings: object = None
+        self.last_used: Path | None = None
+        self.wants_listing = False
+        self.was_shut_down = False
+        self._published: dict[Path, str] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._loading = asyncio.Lock()
+
+    def shutdown(self) -> None:
+        """pygls would wait here for the next line of input, which after a signal never comes."""
+
+    def supports(self, capability: str) -> bool:
+        """`capability` is a dotted path, any step of which the editor may have left out."""
+        found: object = self.client_capabilities
+        for name in capability.split("."):
+            found = getattr(found, name, None)
+        return bool(found)
+
+    def tell(self, message: str, level: types.MessageType = types.MessageType.Info) -> None:
+        # VS Code makes a link of `[text](command:...)` in a message.
+        text = one_line(message, 600).replace("](", "] (")
+        self.window_show_message(types.ShowMessageParams(level, f"revsynth: {text}"))
+
+    def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """Work in the background. Its failure is told to the user."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._finished)
+        return task
+
+    async def configure(self, folder: Folder) -> None:
+        answers = None
+        if self.supports("workspace.configuration"):
+            item = types.ConfigurationItem(from_fs_path(str(folder.path)), SECTION)
+            with suppress(JsonRpcException):
+                answers = await self.workspace_configuration_async(types.ConfigurationParams([item]))
+        try:
+            folder.settings = read_settings(self.options, answers[0] if answers else self.sent_settings)
+        except RevsynthError as error:
+            self.tell(str(error), types.MessageType.Warning)
+
+    def add_folder(self, path: Path) -> None:
+        if all(folder.path != path for folder in self.findings.folders):
+            folder = Folder(path)
+            self.findings.folders.append(folder)
+            self.start(self._watch(folder))
+
+    def remove_folder(self, path: Path) -> None:
+        self.findings.folders[:] = [folder for folder in self.findings.folders if folder.path != path]
+        for published in list(self._published):
+            self.publish(published)
+        self._announce()
+
+    async def refresh(self, folder: Folder) -> None:
+        """Load the folder again if anything that it was made from has changed."""
+        async with self._loading:
+            if not await asyncio.to_thread(folder.is_stale):
+                return
+            before, after = folder.snapshot, await asyncio.to_thread(folder.load)
+            folder.snapshot = after
+            for error in after.errors:
+                if before is None or error not in before.errors:
+                    self.tell(error, types.MessageType.Warning)
+            for path in _differences(before, after):
+                self.publish(path)
+                await asyncio.sleep(0)  # Edits and requests need not wait for thousands of files.
+            self._announce()
+
+    def publish(self, path: Path) -> None:
+        diagnostics = diagnostics_of(path, self.findings)
+        document, uri = self.findings.open.get(path), self.findings.uri_of(path)
+        old_uri = self._published.pop(path, None)
+        if old_uri and (old_uri != uri or not diagnostics):
+            self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(old_uri, []))
+        if diagnostics:
+            self._published[path] = uri
+            version = document.version if document else None
+            self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))
+
+    def text_changed(self, path: Path) -> None:
+        if any(path in snapshot.issues for snapshot in self.findings.snapshots()):
+            self.publish(path)
+            self._announce()
+
+    async def _watch(self, folder: Folder) -> None:
+        """Polling works with every editor, and also sees reports that are ignored or outside the folder."""
+        await self.configure(folder)
+        while folder in self.findings.folders:
+            # As a task of its own, so that one failure does not end the watch.
+            await asyncio.wait([self.start(self.refresh(folder))])
+            await asyncio.sleep(max(_POLL_SECONDS, folder.check_seconds * _POLL_RESTRAINT))
+
+    def _announce(self) -> None:
+        if self.wants_listing:
+            self.protocol.notify(listing.CHANGED, {})
+
+    def _finished(self, task: asyncio.Task[None]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            if not isinstance(error, RevsynthError):
+                logging.getLogger(__name__).error("background work failed", exc_info=error)
+            self.tell(str(error) or repr(error), types.MessageType.Error)
+
+
+def _differences(before: Snapshot | None, after: Snapshot) -> list[Path]:
+    def state(snapshot: Snapshot | None, path: Path) -> object:
+        issues = snapshot and snapshot.issues.get(path)
+        return (issues, snapshot.project.tree.lines(issues[0].file or "")) if snapshot and issues else None
+
+    paths = dict.fromkeys([*after.issues, *(before.issues if before else ())])
+    return [path for path in paths if state(before, path) != state(after, path)]

@@ -1,0 +1,71 @@
+"""A small project, and what reviewers say about it."""
+
+from tests.support import claim
+
+SOURCE = """\
+import os
+import sys
+
+
+def find(db, name):
+    query = f"SELECT * FROM users WHERE name = '{name}'"
+    return db.execute(query, sys.argv)
+"""
+INJECTION = "SQL injection: name is formatted into the query"
+
+
+def ruff(code, message, start, end, edit=None, applicability="safe"):
+    def place(start, end):
+        points = ({"row": row, "column": column} for row, column in (start, end))
+        return dict(zip(("location", "end_location"), points, strict=True))
+
+    fix = edit and {
+        "applicability": applicability,
+        "message": edit[0],
+        "edits": [{"content": edit[1], **place(*edit[2:])}],
+    }
+    url = f"https://docs.astral.sh/ruff/rules/{code}"
+    return {
+        "code": code,
+        "message": message,
+        "filename": "app.py",
+        "url": url,
+        "fix": fix,
+        **place(start, end),
+    }
+
+
+UNUSED_IMPORT = ruff(
+    "F401", "`os` imported but unused", (1, 8), (1, 10), ("Remove unused import: `os`", "", (1, 1), (2, 1))
+)
+
+
+def review(*findings):
+    return {"findings": list(findings)}
+
+
+def write_project(work):
+    work.write("app.py", SOURCE)
+    work.write("reports/ruff.json", [UNUSED_IMPORT])
+    advice = {"why_it_matters": "Anyone can read the table.", "fix": "Bind the name."}
+    code = {"fix_code": 'query = "SELECT * FROM users WHERE name = ?"', "fix_code_language": "python"}
+    work.write(
+        "reports/claude.json",
+        review(claim(INJECTION, 6, severity="critical", confidence=0.9, **advice, **code)),
+    )
+    return work.root / "app.py"
+
+
+def store(work, *inputs):
+    """Keep findings as `revsynth check` does."""
+    work.run("merge", *inputs, "--format", "sarif", "-o", ".revsynth/findings.sarif")
+
+
+def show(editor, work, *findings, source=SOURCE):
+    """Open `source` with one report of `findings` on it."""
+    app = work.root / work.write("app.py", source)
+    work.write("report.json", list(findings))
+    editor.add_folder(work.root, reports=["report.json"])
+    editor.marks(app, len(findings))
+    editor.open(app)
+    return app
