@@ -49,7 +49,8 @@ def render(review: Review, format: str = "text", *, root: _PathLike | None = Non
     if format not in formats.FORMATS:
         raise RevsynthError(f"format must be one of {', '.join(formats.FORMATS)}, not {format!r}")
     project = open_project(_path(root))
-    return formats.render(review, format, formats.View(project.tree, project.config))
+    report = formats.render(review, format, formats.View(project.tree, project.config))
+    return report if isinstance(report, str) else report.decode()
 
 
 def _path(path: _PathLike | None) -> Path | None:

@@ -5,6 +5,7 @@ added (with a default) but never renamed or removed.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Annotated, Final, Literal
 
 from msgspec import Meta, Struct
@@ -151,7 +152,7 @@ class Issue(Struct, frozen=True, gc=False):
     @property
     def anchor(self) -> Finding:
         """The member whose line identifies the issue, whoever leads."""
-        return anchor_of(self.members)
+        return self.members[0] if len(self.members) == 1 else anchor_of(self.members)
 
     @property
     def file(self) -> str | None:
@@ -163,7 +164,7 @@ class Issue(Struct, frozen=True, gc=False):
 
     @property
     def priority(self) -> float:
-        return round(WEIGHTS[self.severity] * self.confidence, 2)
+        return _priority(self.severity, self.confidence)
 
     @property
     def description(self) -> str:
@@ -212,6 +213,13 @@ class Review(Struct, frozen=True):
 
 def anchor_of(members: tuple[Finding, ...]) -> Finding:
     """A linter's line is exact where a model's is a guess; the first line breaks ties."""
-    if len(members) == 1:
-        return members[0]
-    return min(members, key=lambda m: (m.tool is None, m.line or 0, m.column or 0, m.reviewer, m.description))
+    return min(members, key=_exactness)
+
+
+def _exactness(finding: Finding) -> tuple[bool, int, int, str, str]:
+    return finding.tool is None, finding.line or 0, finding.column or 0, finding.reviewer, finding.description
+
+
+@lru_cache(maxsize=1024)  # Rounding is slow, and few values occur.
+def _priority(severity: Severity, confidence: float) -> float:
+    return round(WEIGHTS[severity] * confidence, 2)

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+import stat
 import unicodedata
 from codecs import BOM_UTF8
 from collections.abc import Sequence
@@ -35,8 +36,8 @@ class SourceTree:
 
     def __init__(self, root: Path, mirror_of: Path | None = None) -> None:
         self.root = Path(os.path.realpath(root))
-        self._prefix = self.root.as_posix().rstrip("/") + "/"
-        self._readable = [self.root] if mirror_of is None else [self.root, mirror_of]
+        self._prefix = _as_prefix(str(self.root))
+        self._readable = (self._prefix, _as_prefix(str(mirror_of or self.root)))
         self._listings: dict[str, dict[str, str]] = {}
         self._data: dict[str, bytes | None] = {}
         self._lines: dict[str, list[str]] = {}
@@ -64,7 +65,7 @@ class SourceTree:
 
     def folder_of(self, folder: Path) -> str | None:
         """`folder` relative to the root, if it lies under it."""
-        path = Path(os.path.realpath(folder)).as_posix() + "/"
+        path = _as_prefix(os.path.realpath(folder))
         return path.removeprefix(self._prefix).rstrip("/") if path.startswith(self._prefix) else None
 
     def has(self, path: str) -> bool:
@@ -98,18 +99,21 @@ class SourceTree:
         return self._line_starts[path, unit]
 
     def _read(self, path: str) -> bytes | None:
-        if len(path) > _LONGEST_PATH:
+        if len(path) > _LONGEST_PATH or is_absolute(path):
             return None
         try:
-            real = Path(os.path.realpath(self._prefix + path))
-            if is_absolute(path) or not self._may_open(real) or not real.is_file():
+            if not self._may_open(path):
                 return None
-            return real.read_bytes() if real.stat().st_size <= _LARGEST_SOURCE else None
+            status = os.stat(self._prefix + path)
+            if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_SOURCE:
+                return None
+            with open(self._prefix + path, "rb", buffering=0) as file:
+                return file.readall()
         except (OSError, ValueError):
             return None
 
-    def _may_open(self, real: Path) -> bool:
-        return any(real.is_relative_to(folder) for folder in self._readable)
+    def _may_open(self, path: str) -> bool:
+        return _as_prefix(os.path.realpath(self._prefix + path)).startswith(self._readable)
 
     def _longest_tail(self, path: str) -> str | None:
         parts = path.split("/")[-_DEEPEST_PATH:]
@@ -131,12 +135,15 @@ class SourceTree:
         """Each name under itself, and under a slash and its folded form."""
         if folder not in self._listings:
             try:
-                real = Path(os.path.realpath(self._prefix + folder))
-                names = sorted(os.listdir(real)) if self._may_open(real) else []
+                names = sorted(os.listdir(self._prefix + folder)) if self._may_open(folder) else []
             except OSError:
                 names = []
             self._listings[folder] = {"/" + _folded(name): name for name in names} | {n: n for n in names}
         return self._listings[folder]
+
+
+def _as_prefix(path: str) -> str:
+    return path.replace(os.sep, "/").rstrip("/") + "/"
 
 
 def _folded(name: str) -> str:

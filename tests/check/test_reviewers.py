@@ -58,6 +58,9 @@ def flagger(programs):
     return {"command": [programs.script("flagger", FLAGGER), "{files}"], "include": ["*.py"]}
 
 
+SEMGREP_RULES = (
+    "rules:\n- {id: no-eval, pattern: eval(...), message: Never, severity: ERROR, languages: [python]}"
+)
 PRESET_CASES = {
     "ruff": ("a.py", "print(x)\n", "F821", {}),
     "flake8": ("a.py", "print(x)\n", "F821", {}),
@@ -76,9 +79,7 @@ PRESET_CASES = {
         "a.py",
         "eval(input())\n",
         "no-eval",
-        {
-            ".semgrep.yml": "rules:\n- {id: no-eval, pattern: eval(...), message: Never, severity: ERROR, languages: [python]}"
-        },
+        {".semgrep.yml": SEMGREP_RULES},
     ),
 }
 

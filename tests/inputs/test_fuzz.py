@@ -24,7 +24,7 @@ SAMPLES = [
     *map(recorded, RECORDED),
     *map(as_bytes, [*ENVELOPES.values(), CODEX_PROSE, PR_AGENT_YAML, FENCED, {"reviewers": {"one": REVIEW}}]),
     *(path.read_bytes() for path in sorted(DATA.glob("cases/*/*.sarif"))),
-    write_runs(runs_of(recorded("ruff.json"))).encode(),
+    write_runs(runs_of(recorded("ruff.json"))),
 ]
 PIECES = [
     *(each.encode() for each in '{}[]",:\\\n\r\t\0 -<>&*#é😀'),

@@ -30,13 +30,16 @@ def say(message: str, level: Literal["error", "warning"] | None = None) -> None:
     click.echo(label + inert_in_logs(printable(message)), err=True, color=wants_colour(sys.stderr))
 
 
-def write(report: str, output: Path | None = None, *, for_people: bool = False) -> None:
+def write(report: str | bytes, output: Path | None = None, *, for_people: bool = False) -> None:
     """Files and machine formats are UTF-8; text for people follows the terminal's encoding."""
-    if output is not None and str(output) != "-":
-        write_atomically(output, report.encode(errors="replace"))
+    file = None if output == Path("-") else output
+    encoding = sys.stdout.encoding if for_people and file is None else "utf-8"
+    data = report.encode(encoding, "replace") if isinstance(report, str) else report
+    if file is not None:
+        write_atomically(file, data)
         return
     try:
-        sys.stdout.buffer.write(report.encode(sys.stdout.encoding if for_people else "utf-8", "replace"))
+        sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()
     except OSError as error:
         # Python flushes once more at exit, and would complain again.

@@ -44,7 +44,9 @@ def terminal_view(
     )
 
 
-def rendered(review: Review, project: Project, change: Change | None, options: ReportOptions) -> str | None:
+def rendered(
+    review: Review, project: Project, change: Change | None, options: ReportOptions
+) -> str | bytes | None:
     """None if nobody ran, since an empty report would look clean.
 
     The `github` format has a second half, the job's step summary, which is appended here.
@@ -75,7 +77,7 @@ def _append_summary(path: Path, review: Review, view: View) -> None:
         say(f"cannot write the step summary {path}: {error.strerror}", level="warning")
 
 
-def deliver(report: str | None, options: ReportOptions) -> None:
+def deliver(report: str | bytes | None, options: ReportOptions) -> None:
     if report is None:
         say("no reviewer ran, so there is no report", level="error")
     else:

@@ -29,7 +29,8 @@ def _finding(item: Json, locator: Locator) -> Finding:
         "ruff",
         as_text(item.get("message")) or "",
         tool="ruff",
-        rule=as_text(item.get("code")) or "invalid-syntax",
+        # Preview rules may have a name and no code; a syntax error has neither in older versions.
+        rule=as_text(item.get("code")) or as_text(item.get("name")) or "invalid-syntax",
         title=f"cell {item['cell']}, line {as_object(item.get('location')).get('row')}"
         if in_notebook
         else None,

@@ -37,7 +37,7 @@ class _Verdict(Struct):
 
 @dataclass(frozen=True)
 class Delivery:
-    sarif: str
+    sarif: bytes
     # Gzipped, in base64.
     packed: str
     alerts: int
@@ -56,7 +56,7 @@ def delivery_of(analysis: Analysis, category: str, folder: str = "") -> Delivery
     limit = f"{MOST_RESULTS:,} results" if len(alerts) < len(analysis.results) else None
     while True:
         sarif = _log(analysis.driver, category, alerts)
-        packed = base64.b64encode(gzip.compress(sarif.encode(), mtime=0)).decode()
+        packed = base64.b64encode(gzip.compress(sarif, mtime=0)).decode()
         if len(packed) < MOST_BYTES:
             return Delivery(sarif, packed, len(alerts), limit)
         if len(alerts) <= 1:
@@ -65,14 +65,14 @@ def delivery_of(analysis: Analysis, category: str, folder: str = "") -> Delivery
         del alerts[max(1, int(len(alerts) * MOST_BYTES / len(packed) * 0.98)) :]
 
 
-def _log(driver: Json, category: str, alerts: list[Json]) -> str:
+def _log(driver: Json, category: str, alerts: list[Json]) -> bytes:
     used = [alert["ruleId"] for alert in alerts]
     rules = {str(rule.get("id")): rule for rule in as_objects(driver.get("rules"))}
     run = sarif_om.Run(
         tool=sarif_om.Tool(driver=driver | {"rules": [rules[i] for i in sorted(rules.keys() & used)]}),
         automation_details=sarif_om.RunAutomationDetails(id=automation_id(category)),
         column_kind="unicodeCodePoints",
-        results=nodes.Results(alerts),
+        results=nodes.encoded(alerts),
     )
     return nodes.encode_log([run])
 

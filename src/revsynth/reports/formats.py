@@ -40,6 +40,7 @@ class View:
     path_prefix: str = ""
 
 
-def render(review: Review, format_name: str, view: View) -> str:
-    report: str = import_module(f"revsynth.reports.{FORMATS[format_name]}").render(review, view)
+def render(review: Review, format_name: str, view: View) -> str | bytes:
+    """SARIF comes as UTF-8, since it can be too large to copy twice more."""
+    report: str | bytes = import_module(f"revsynth.reports.{FORMATS[format_name]}").render(review, view)
     return report

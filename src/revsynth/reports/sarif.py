@@ -5,6 +5,6 @@ from revsynth.reports.formats import View
 from revsynth.sarif.merged import write_review
 
 
-def render(review: Review, view: View) -> str:
+def render(review: Review, view: View) -> bytes:
     is_narrowed = view.change is not None and view.config.filter_mode != "all"
     return write_review(review, view.tree, view.category, diff_only=is_narrowed)

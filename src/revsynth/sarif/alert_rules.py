@@ -1,7 +1,6 @@
 """The rules of merged SARIF, which code scanning uses to name, rate and follow alerts."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
@@ -18,7 +17,7 @@ _MOST_CWE_TAGS = 8
 _LONGEST_TOPIC = 200
 _LONGEST_TEXT = 1000
 _LONGEST_GIST = 100
-# How many of a rule's issues are read for its title and its links.
+# How many of a rule's issues are read to describe it.
 _SAMPLE = 20
 _PARTICULARS = re.compile(r"""`[^`]*`|(?<!\w)'[^']*'|"[^"]*"|(?<![\w-])\d+\b""")
 _SPELLINGS = {"nosql": "NoSQL", "xpath": "XPath"} | {
@@ -34,17 +33,15 @@ def rule_ids(review: Review, project_file: str) -> list[str]:
     """
     issues = [*review.issues, *(issue for issue in review.hidden if not issue.lead.hidden)]
     ids = [_base_id(issue) for issue in issues]
-    places = [
-        (rule_id, nodes.uri_of(issue.file or project_file), issue.anchor.line or 1)
-        for rule_id, issue in zip(ids, issues, strict=True)
-    ]
-    crowded = {place for place, count in Counter(places).items() if count > 1}
-    seen = Counter[object]()
-    contested = (i for i, place in enumerate(places) if place in crowded) if crowded else ()
-    for i in sorted(contested, key=lambda i: _order_on_line(issues[i])):
-        seen[places[i]] += 1
-        if seen[places[i]] > 1:
-            ids[i] += f"~{seen[places[i]]}"  # Not a dot: "10.2" may be a rule of its own.
+    first_at: dict[tuple[str, str, int], int] = {}
+    crowds: dict[int, list[int]] = {}
+    for i, anchor in enumerate(issue.anchor for issue in issues):
+        first = first_at.setdefault((ids[i], nodes.uri_of(anchor.file or project_file), anchor.line or 1), i)
+        if first != i:
+            crowds.setdefault(first, [first]).append(i)
+    for crowd in crowds.values():
+        for number, i in enumerate(sorted(crowd, key=lambda i: _order_on_line(issues[i]))[1:], 2):
+            ids[i] += f"~{number}"  # Not a dot: "10.2" may be a rule of its own.
     return ids[: len(review.issues)]
 
 
@@ -52,7 +49,7 @@ def descriptors(issues: Sequence[Issue], ids: Sequence[str]) -> list[Any]:
     by_rule: dict[str, list[Issue]] = {}
     for issue, rule_id in zip(issues, ids, strict=True):
         by_rule.setdefault(rule_id, []).append(issue)
-    return [_descriptor(rule_id, by_rule[rule_id]) for rule_id in sorted(by_rule)]
+    return [_descriptor(rule_id, by_rule[rule_id][:_SAMPLE]) for rule_id in sorted(by_rule)]
 
 
 def _base_id(issue: Issue) -> str:
@@ -68,10 +65,11 @@ def _order_on_line(issue: Issue) -> tuple[bool, int, str, str]:
 
 
 def _descriptor(rule_id: str, issues: list[Issue]) -> Any:
+    """From the rule's first issues, which are its worst."""
     worst = max(issues, key=lambda issue: WEIGHTS[issue.severity])
-    summary = _summary(worst.topic[:_LONGEST_TOPIC], issues[:_SAMPLE])
+    summary = _summary(worst.topic[:_LONGEST_TOPIC], issues)
     reviewers = ", ".join(sorted({member.reviewer for issue in issues for member in issue.members}))
-    urls = {member.help_url for issue in issues[:_SAMPLE] for member in issue.members}
+    urls = {member.help_url for issue in issues for member in issue.members}
     links = sorted(quote(url, safe="%/:?#@!$&'()*+,;=") for url in urls if url)[:_SAMPLE]
     explanation = f"{summary}. Reported by {reviewers}."[:_LONGEST_TEXT]
     cwes = sorted({cwe for issue in issues for member in issue.members for cwe in member.cwes})

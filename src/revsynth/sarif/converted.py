@@ -10,7 +10,7 @@ from revsynth.sarif import nodes, stored
 from revsynth.values import Json
 
 
-def write_runs(runs: Iterable[Run]) -> str:
+def write_runs(runs: Iterable[Run]) -> bytes:
     return nodes.encode_log([_run(run) for run in runs])
 
 
@@ -37,7 +37,7 @@ def _run(run: Run) -> Any:
         tool=sarif_om.Tool(driver=sarif_om.ToolComponent(name=run.reviewer, rules=rules)),
         invocations=[invocation],
         column_kind="unicodeCodePoints",
-        results=nodes.Results(map(_result, run.findings)),
+        results=nodes.encoded(map(_result, run.findings)),
         properties=stored.run_properties([run]),
     )
 

@@ -1,29 +1,57 @@
-"""`primaryLocationLineHash`, by which GitHub follows an alert from one commit to the next."""
+"""`primaryLocationLineHash`, by which GitHub follows an alert from one commit to the next.
 
-import sys
-from array import array
+It is a polynomial, in base 37 and modulo 2**64, of the 100 UTF-16 units from the line's start, not counting
+spaces and tabs. A count follows, of the lines up to this one that have the same hash.
+"""
+
+import re
 from collections import Counter
 from collections.abc import Collection
-from operator import mul
+from itertools import accumulate
 
 _WINDOW = 100
-_MASK = 2**64 - 1
-_POWERS = [pow(37, _WINDOW - 1 - i, 2**64) for i in range(_WINDOW)]
-_UTF16 = "utf-16-le" if sys.byteorder == "little" else "utf-16-be"
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+
+
+def _fold(bits: int) -> tuple[int, int, int]:
+    """To join each pair of `bits`-wide lanes: their width, a mask of the low ones, and the high ones' factor."""
+    low_lanes = sum((2**bits - 1) << start for start in range(0, _WINDOW * 16, bits * 2))
+    return bits, low_lanes, pow(37, bits // 16, 2**64)
+
+
+_FOLDS = [_fold(16 << step) for step in range(_WINDOW.bit_length())]
 
 
 def line_hashes(data: bytes, lines: Collection[int]) -> dict[int, str]:
-    """For each of `lines` that the file has, the hash of the 100 non-blank UTF-16 units from its start."""
-    text = data.decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
-    text = text.replace(" ", "").replace("\t", "")
-    padded = text + "\uffff" + "\0" * _WINDOW
-    hashes, earlier, start = {}, Counter[str](), 0
-    for number, line in enumerate(text.split("\n", max(lines))[: max(lines)], 1):
-        window = padded[start : start + _WINDOW]
-        if not window.isascii():
-            window = "".join(map(chr, array("H", window.encode(_UTF16))[:_WINDOW]))
-        earlier[window] += 1
-        if number in lines:
-            hashes[number] = f"{sum(map(mul, map(ord, window), _POWERS)) & _MASK:x}:{earlier[window]}"
-        start += len(line) + 1
+    """For each of `lines` that the file has."""
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if data.isascii():
+        text = data.translate(None, b" \t").decode()
+    else:
+        text = _ASTRAL.sub(_surrogates, data.decode(errors="replace").replace(" ", "").replace("\t", ""))
+    last = max(lines)
+    starts = list(accumulate([len(line) + 1 for line in text.split("\n", last)[:last][:-1]], initial=0))
+    windows = [text[start : start + _WINDOW] for start in starts]
+    hashes, earlier, counted = {}, Counter[str](), 0
+    for number in sorted(lines):
+        if number <= len(windows):
+            earlier.update(windows[counted:number])
+            window, counted = windows[number - 1], number
+            hashes[number] = f"{_polynomial(window):x}:{earlier[window]}"
     return hashes
+
+
+def _polynomial(window: str) -> int:
+    """The units are lanes of one large integer, so seven steps do the work of a hundred."""
+    if len(window) < _WINDOW:
+        window = f"{window}\uffff".ljust(_WINDOW, "\0")
+    value = int.from_bytes(window.encode("utf-16-be", "surrogatepass"))
+    for bits, low_lanes, factor in _FOLDS:
+        value = (value >> bits & low_lanes) * factor + (value & low_lanes)
+    return value & 2**64 - 1
+
+
+def _surrogates(character: re.Match[str]) -> str:
+    high, low = divmod(ord(character[0]) - 0x10000, 0x400)
+    return chr(0xD800 + high) + chr(0xDC00 + low)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import sarif_om
 
-from revsynth.model import Issue, Location, Review
+from revsynth.model import Finding, Issue, Location, Review
 from revsynth.sarif import alert_rules, nodes, stored
 from revsynth.sarif.linehash import line_hashes
 from revsynth.tree import SourceTree
@@ -21,14 +21,16 @@ _PROJECT_FILES = ("README.md", "README.rst", "pyproject.toml", "package.json", "
 
 def write_review(
     review: Review, tree: SourceTree, category: str = DEFAULT_CATEGORY, *, diff_only: bool = False
-) -> str:
+) -> bytes:
     """`diff_only` records that the review was narrowed to a change, even if that hid nothing."""
     properties = stored.run_properties(review.runs, review.hidden)
     if diff_only:
         properties[stored.KEY]["diffOnly"] = True
     project_file = project_file_of(tree)
     ids = alert_rules.rule_ids(review, project_file)
-    hashes = _line_hashes(review.issues, tree, project_file)
+    # Not the lead: its line, and with it the hash, can change while the code stays the same.
+    anchors = [issue.anchor for issue in review.issues]
+    hashes = _line_hashes(anchors, tree, project_file)
     driver = sarif_om.ToolComponent(
         name=TOOL_NAME, semantic_version=__version__, rules=alert_rules.descriptors(review.issues, ids)
     )
@@ -45,9 +47,9 @@ def write_review(
             sarif_om.Invocation(execution_successful=True, tool_execution_notifications=troubles or None)
         ],
         column_kind="unicodeCodePoints",
-        results=nodes.Results(
-            _result(issue, rule_id, issue.file or project_file, hashes)
-            for issue, rule_id in zip(review.issues, ids, strict=True)
+        results=nodes.encoded(
+            _result(issue, anchor, rule_id, anchor.file or project_file, hashes)
+            for issue, anchor, rule_id in zip(review.issues, anchors, ids, strict=True)
         ),
         properties=properties,
     )
@@ -63,19 +65,21 @@ def project_file_of(tree: SourceTree) -> str:
     return next(filter(tree.has, _PROJECT_FILES), _PROJECT_FILES[0])
 
 
-def _line_hashes(issues: Sequence[Issue], tree: SourceTree, project_file: str) -> dict[str, dict[int, str]]:
+def _line_hashes(
+    anchors: Sequence[Finding], tree: SourceTree, project_file: str
+) -> dict[str, dict[int, str]]:
     wanted: dict[str, set[int]] = defaultdict(set)
-    for issue in issues:
-        wanted[issue.file or project_file].add(issue.anchor.line or 1)
+    for anchor in anchors:
+        wanted[anchor.file or project_file].add(anchor.line or 1)
     return {
         file: {} if (data := tree.data(file)) is None else line_hashes(data, lines)
         for file, lines in wanted.items()
     }
 
 
-def _result(issue: Issue, rule_id: str, file: str, hashes: dict[str, dict[int, str]]) -> Json:
-    # Not the lead: its line, and with it the hash, can change while the code stays the same.
-    anchor = issue.anchor
+def _result(
+    issue: Issue, anchor: Finding, rule_id: str, file: str, hashes: dict[str, dict[int, str]]
+) -> Json:
     # Without the source, the fingerprint keeps an alert's identity in the line hash's place.
     line_hash = hashes[file].get(anchor.line or 1) or f"{issue.fingerprint}:1"
     result = {

@@ -1,7 +1,7 @@
 """The parts that every SARIF document revsynth writes is made of."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 from urllib.parse import quote
@@ -21,16 +21,22 @@ _NOT_RELATIVE = re.compile(r"^(?:[A-Za-z][\w+.-]*:/|/|\.\.(?:/|$))+")
 _MOST_RELATED, _MOST_FLOWS, _MOST_STEPS = 100, 10, 100
 
 
-def encode_log(runs: list[Any]) -> str:
+def encode_log(runs: list[Any]) -> bytes:
     log = sarif_om.SarifLog(schema_uri=_SCHEMA, version="2.1.0", runs=runs)
-    return msgspec.json.encode(_plain(log)).decode() + "\n"
+    return msgspec.json.Encoder().encode_lines([_plain(log)])
 
 
-class Results(tuple[Json, ...]):
-    """Results that are plain data already.
+def encoded(results: Iterable[Json]) -> msgspec.Raw:
+    """The list of results. They are plain data, each encoded as soon as it is made.
 
-    One sarif-om object for each node of each result would double the time of a large merge.
+    One sarif-om object for each of their nodes would double the time and memory of a large merge.
     """
+    encoder, array = msgspec.json.Encoder(), bytearray(b"[")
+    for result in results:
+        encoder.encode_into(result, array, -1)
+        array += b","
+    array[max(1, len(array) - 1) :] = b"]"
+    return msgspec.Raw(array)
 
 
 def text(content: str) -> Any:
@@ -55,17 +61,16 @@ def location(place: Location | Finding, file: str) -> Json:
     return {"physicalLocation": physical}
 
 
-def details(members: Iterable[Finding]) -> Json:
+def details(members: Sequence[Finding]) -> Json:
     """The members' fixes, related locations and code flows, as keys of a result."""
     parts: Json = {}
-    if fixes := dict.fromkeys(fix for member in members for fix in member.fixes):
-        parts["fixes"] = _distinct(map(_fix, fixes))
-    if related := list(dict.fromkeys(place for member in members for place in member.related)):
-        parts["relatedLocations"] = [
-            {"id": number, **_described(place)} for number, place in enumerate(related[:_MOST_RELATED], 1)
-        ]
-    if flows := list(dict.fromkeys(flow for member in members for flow in member.flows if flow)):
-        parts["codeFlows"] = [_plain(_code_flow(flow)) for flow in flows[:_MOST_FLOWS]]
+    if fixes := [_fix(fix) for member in members for fix in member.fixes]:
+        parts["fixes"] = list({msgspec.json.encode(fix): fix for fix in fixes}.values())
+    if related := [place for member in members for place in member.related]:
+        numbered = enumerate(list(dict.fromkeys(related))[:_MOST_RELATED], 1)
+        parts["relatedLocations"] = [{"id": number, **_described(place)} for number, place in numbered]
+    if flows := [flow for member in members for flow in member.flows if flow]:
+        parts["codeFlows"] = [_plain(_code_flow(flow)) for flow in list(dict.fromkeys(flows))[:_MOST_FLOWS]]
     return parts
 
 
@@ -92,35 +97,21 @@ def _code_flow(flow: tuple[Location, ...]) -> Any:
     return sarif_om.CodeFlow(thread_flows=[sarif_om.ThreadFlow(locations=steps)])
 
 
-def _fix(fix: Fix) -> Any:
-    changes = [
-        sarif_om.ArtifactChange(
-            artifact_location=sarif_om.ArtifactLocation(uri=uri_of(file)),
-            replacements=[
-                sarif_om.Replacement(
-                    deleted_region=_region(edit.location),
-                    inserted_content=sarif_om.ArtifactContent(text=edit.text),
-                )
-                for edit in fix.edits
-                if edit.location.file == file
-            ],
-        )
-        for file in dict.fromkeys(edit.location.file for edit in fix.edits)
-    ]
-    description = sarif_om.Message(text=fix.description) if fix.description else None
-    return sarif_om.Fix(artifact_changes=changes, description=description)
-
-
-def _distinct(nodes: Iterable[Any]) -> list[Json]:
-    return list({msgspec.json.encode(node): node for node in map(_plain, nodes)}.values())
+def _fix(fix: Fix) -> Json:
+    by_uri: dict[str, list[Json]] = {}
+    for edit in fix.edits:
+        replacement = {"deletedRegion": _region(edit.location), "insertedContent": {"text": edit.text}}
+        by_uri.setdefault(uri_of(edit.location.file), []).append(replacement)
+    changes = [{"artifactLocation": {"uri": uri}, "replacements": each} for uri, each in by_uri.items()]
+    return {"artifactChanges": changes} | (
+        {"description": {"text": fix.description}} if fix.description else {}
+    )
 
 
 def _plain(node: Any) -> Any:
     """sarif-om has no serialiser; its attrs metadata holds the JSON names."""
     if type(node) is list:
         return [_plain(item) for item in node]
-    if type(node) is Results:
-        return list(node)
     if not attrs.has(type(node)):
         return node
     return {

@@ -42,7 +42,7 @@ def update_findings(
             replace(run, findings=tuple(f for f in run.findings if _is_current(f, tree)))
             for run in kept.values()
         ]
-        write_atomically(tree.root / FINDINGS, write_review(triage(current, config), tree).encode())
+        write_atomically(tree.root / FINDINGS, write_review(triage(current, config), tree))
 
 
 def _stored(tree: SourceTree) -> list[Run]:

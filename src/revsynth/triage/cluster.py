@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from revsynth.model import Finding
+from revsynth.model import WEIGHTS, Finding
 from revsynth.rules.book import RuleBook
 from revsynth.triage.pairing import pair
 
@@ -19,16 +19,23 @@ _COUNTER = re.compile(
 
 def cluster(findings: list[Finding], book: RuleBook, window: int) -> list[Group]:
     """Partition the findings of one file, or those of no file. Their order has no effect."""
-    ordered = sorted(findings, key=lambda finding: (finding.line or 0, msgspec.json.encode(finding)))
-    repeats = _repeats(ordered)
-    distinct = [group[0] for group in repeats]
+    repeats: dict[object, Group] = {}
+    for finding in findings:
+        repeats.setdefault(repeat_key(finding), []).append(finding)
+    # The most confident of each set of repeats stands for the rest.
+    distinct = [
+        group[0] if len(group) == 1 else min(group, key=most_confident_first) for group in repeats.values()
+    ]
     groups: list[Group] = []
-    for neighbours in _neighbourhoods(distinct, window):
+    for neighbours in _neighbourhoods(sorted(distinct, key=lambda finding: finding.line or 0), window):
         groups += [neighbours] if len(neighbours) == 1 else _match(neighbours, book, window)
-    if len(distinct) == len(ordered):
+    if len(distinct) == len(findings):
         return groups
-    repeats_of = {id(group[0]): group for group in repeats}
-    return [[repeat for finding in group for repeat in repeats_of[id(finding)]] for group in groups]
+    return [[repeat for finding in group for repeat in repeats[repeat_key(finding)]] for group in groups]
+
+
+def most_confident_first(finding: Finding) -> tuple[float, int, bytes]:
+    return -finding.confidence, -WEIGHTS[finding.severity], msgspec.json.encode(finding)
 
 
 def repeat_key(f: Finding) -> tuple[object, ...]:
@@ -36,17 +43,6 @@ def repeat_key(f: Finding) -> tuple[object, ...]:
     if f.id and not _COUNTER.fullmatch(f.id):
         return f.engine, f.id
     return f.tool or f.engine, f.rule, f.line, f.column, f.end_line, f.end_column, f.title, f.description
-
-
-def _repeats(findings: list[Finding]) -> list[Group]:
-    """The most confident comes first in each group, and stands for the rest."""
-    groups: dict[object, Group] = {}
-    for finding in findings:
-        groups.setdefault(repeat_key(finding), []).append(finding)
-    if len(groups) == len(findings):
-        return list(groups.values())
-    ranked = (sorted(group, key=lambda finding: -finding.confidence) for group in groups.values())
-    return sorted(ranked, key=lambda group: group[0].line or 0)
 
 
 def _neighbourhoods(findings: list[Finding], window: int) -> Iterator[Group]:
@@ -66,6 +62,7 @@ def _neighbourhoods(findings: list[Finding], window: int) -> Iterator[Group]:
 
 def _match(neighbours: Group, book: RuleBook, window: int) -> list[Group]:
     """Rules decide between the linters that revsynth knows; text decides the rest."""
+    neighbours.sort(key=lambda finding: (finding.line or 0, msgspec.json.encode(finding)))
     linted = [finding for finding in neighbours if finding.tool]
     groups = pair(linted, book, window) + [[finding] for finding in neighbours if not finding.tool]
     only_rules = len(linted) == len(neighbours) and (

@@ -29,8 +29,11 @@ def hide(review: Review, reason: HiddenReason, is_hidden: Callable[[Issue], bool
 
 def hide_below_thresholds(review: Review, config: Config) -> Review:
     least = WEIGHTS[config.min_severity]
-    review = hide(review, "below_severity", lambda issue: WEIGHTS[issue.severity] < least)
-    return hide(review, "below_confidence", lambda issue: issue.confidence < config.min_confidence)
+    if config.min_severity != "low":
+        review = hide(review, "below_severity", lambda issue: WEIGHTS[issue.severity] < least)
+    if config.min_confidence:
+        review = hide(review, "below_confidence", lambda issue: issue.confidence < config.min_confidence)
+    return review
 
 
 def is_ignored(issue: Issue, lines: Sequence[str]) -> bool:

@@ -20,13 +20,14 @@ def triage(runs: Sequence[Run], config: Config) -> Review:
     by_file: dict[str | None, list[Finding]] = defaultdict(list)
     for run in runs:
         for finding in run.findings:
-            by_file[finding.file].append(book.rated(finding))
+            by_file[finding.file].append(finding)
     issues: list[Issue] = []
     for findings in by_file.values():
-        issues += issues_of(_groups(findings, book, config.line_window), subjects, config.agreement_boost)
+        groups = _groups(list(map(book.rated, findings)), book, config.line_window)
+        issues += issues_of(groups, subjects, config.agreement_boost)
     issues.sort(key=rank)
-    shown, hidden = (tuple(issue for issue in issues if bool(issue.hidden) is flag) for flag in (False, True))
-    return Review(_distinct(runs), shown, hidden)
+    shown = tuple(issue for issue in issues if not issue.hidden)
+    return Review(_distinct(runs), shown, tuple(issue for issue in issues if issue.hidden))
 
 
 def rank(issue: Issue) -> tuple[float, int, str, int, int, str]:
