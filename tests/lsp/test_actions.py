@@ -79,6 +79,15 @@ def test_a_fix_that_leaves_the_line_alone_cannot_be_applied_twice(editor, work):
     assert editor.edit(app, "import os\n\n\ndef f(): pass\n") == []
 
 
+def test_a_fix_of_several_edits_to_the_spacing_ends_its_finding(editor, work):
+    finding = ruff("E226", "Missing whitespace", (2, 6), (2, 7), ("Add it", " ", (2, 6), (2, 6)))
+    finding["fix"]["edits"] += ruff("", "", (2, 7), (2, 7), ("", " ", (2, 7), (2, 7)))["fix"]["edits"]
+    app = show(editor, work, finding, source="a = 1\nb = a+1\n")
+
+    assert lines(editor.edit(app, "a = 1\nb = a +1\n")) == [1]
+    assert editor.edit(app, "a = 1\nb = a + 1\n") == []
+
+
 def test_an_unsafe_fix_is_only_previewed(editor, work):
     app = show(editor, work, UNUSED_IMPORT | {"fix": UNUSED_IMPORT["fix"] | {"applicability": "unsafe"}})
 

@@ -32,6 +32,7 @@ PREVIEW = "revsynth.preview"
 
 # The protocol cannot ask for free text.
 _REASONS = ("False positive", "Intended", "Won't fix")
+_PAGE_WIDTH = 80
 
 _Handler = Callable[[Sequence[Any]], Awaitable[Json | None]]
 
@@ -99,7 +100,7 @@ class Commands:
     async def _explain(self, arguments: Sequence[Any]) -> Json:
         shown = self._finding(arguments)
         project = shown.snapshot.project
-        view = View(project.tree, project.config)
+        view = View(project.tree, project.config, width=_PAGE_WIDTH)
         text = await asyncio.to_thread(explain, shown.saved, shown.snapshot.review, view)
         await self._show(f"{short_id(shown.issue)}.txt", text)
         return {"text": text}

@@ -1,6 +1,7 @@
 """Issues as diagnostics."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -24,6 +25,8 @@ _SEVERITIES: dict[Severity, types.DiagnosticSeverity] = {
     "medium": types.DiagnosticSeverity.Warning,
     "low": types.DiagnosticSeverity.Information,
 }
+# Every keystroke asks for the same words again.
+_one_line = lru_cache(maxsize=4 * MOST_PER_FILE)(one_line)
 
 
 def diagnostics_of(path: Path, workspace: Workspace) -> list[types.Diagnostic]:
@@ -45,7 +48,7 @@ def diagnostic(shown: Shown, workspace: Workspace) -> types.Diagnostic:
         range=issue_range(issue, shown.document.lines, workspace.unit),
         message=f"{headline(issue)} ({flagged_by(issue)})",
         severity=_SEVERITIES[issue.severity],
-        code=one_line(named.rule or issue.topic or named.category or issue.nature, 80),
+        code=_one_line(named.rule or issue.topic or named.category or issue.nature, 80),
         code_description=types.CodeDescription(link) if link and is_web_link(link) else None,
         source=SOURCE,
         related_information=list(islice(_related(shown, workspace), _MOST_RELATED)) or None,
@@ -53,13 +56,13 @@ def diagnostic(shown: Shown, workspace: Workspace) -> types.Diagnostic:
 
 
 def headline(issue: Issue, longest: int = _LONGEST_MESSAGE) -> str:
-    return one_line(issue.title or issue.description, longest)
+    return _one_line(issue.title or issue.description, longest)
 
 
 def flagged_by(issue: Issue) -> str:
     """`claude, ruff`. An AI reviewer's engine says more than its brief does."""
     names = (m.reviewer if m.tool or m.engine == UNNAMED_ENGINE else m.engine for m in issue.members)
-    return one_line(", ".join(dict.fromkeys(names)), 100)
+    return _one_line(", ".join(dict.fromkeys(names)), 100)
 
 
 def is_web_link(link: str | None) -> bool:
@@ -72,7 +75,7 @@ def _related(shown: Shown, workspace: Workspace) -> Iterator[types.DiagnosticRel
         if document := workspace.document(shown, place.file) if place.file else shown.document:
             location = types.Location(document.uri, marked_range(place, document.lines, workspace.unit))
             yield types.DiagnosticRelatedInformation(
-                location, one_line(place.message or "Related code", _LONGEST_MESSAGE)
+                location, _one_line(place.message or "Related code", _LONGEST_MESSAGE)
             )
 
 

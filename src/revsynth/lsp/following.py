@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from revsynth.edits import Text
+from revsynth.edits import Text, split_lines
 from revsynth.lsp.alignment import Alignment
 from revsynth.model import Edit, Finding, Issue, Location
 
@@ -49,23 +49,20 @@ def _is_gone(finding: Finding, line: int, alignment: Alignment) -> bool:
         end = None if finding.end_line else finding.end_column
         if old[line - 1][finding.column - 1 : end - 1 if end else finding.column].isspace():
             return True  # It was about the spacing, which has changed.
-    return any(
-        edit.location.file == finding.file and _was_made(edit, old, alignment)
-        for fix in finding.fixes
-        for edit in fix.edits[-1:]
-    )
+    fixes = ([edit for edit in fix.edits if edit.location.file == finding.file] for fix in finding.fixes)
+    return any(_were_made(edits, old, alignment) for edits in fixes if edits)
 
 
-def _was_made(edit: Edit, old: Sequence[str], alignment: Alignment) -> bool:
-    """A fix may leave the finding's own line alone, as one that sorts imports or adds a blank line does."""
-    first = edit.location.line or 1
-    last = edit.location.end_line or first
-    start = max(first - 2, 1)
-    around, now = old[start - 1 : last + 1], alignment.estimate(start)
+def _were_made(edits: Sequence[Edit], old: Sequence[str], alignment: Alignment) -> bool:
+    """A fix may leave the finding's own code alone, as one that sorts imports or adds spaces does."""
+    first = max(min(edit.location.line or 1 for edit in edits) - 2, 1)
+    last = max(edit.location.end_line or edit.location.line or 1 for edit in edits) + 1
+    around, now = old[first - 1 : last], alignment.estimate(first)
     if alignment.new[now - 1 : now - 1 + len(around)] == around:
         return False
-    local = replace(edit.location, line=first - start + 1, end_line=last - start + 1)
-    fixed = Text(Text("\n".join(around)).edited([replace(edit, location=local)])).lines
+    to_top = Alignment(old, around, {first: 1})
+    local = [replace(edit, location=_moved(edit.location, to_top)) for edit in edits]
+    fixed = split_lines(Text("\n".join(around)).edited(local))
     return alignment.new[now - 1 : now - 1 + len(fixed)] == fixed
 
 

@@ -10,20 +10,27 @@ from pygls.uris import from_fs_path, to_fs_path
 
 from revsynth.edits import ColumnUnit
 from revsynth.errors import RevsynthError
-from revsynth.lsp.alignment import by_diff
+from revsynth.lsp.alignment import Alignment, by_diff
 from revsynth.lsp.folder import Folder, Snapshot
 from revsynth.lsp.following import follow_issue
 from revsynth.model import Issue
 from revsynth.triage.rank import rank
 
 
-@dataclass(frozen=True)
+@dataclass
 class Document:
     """A file as the editor has it: open, with a version, or else as it is on disk."""
 
     uri: str
     lines: Sequence[str]
     version: int | None = None
+    _alignment: Alignment | None = field(default=None, init=False)
+
+    def alignment_from(self, saved: Sequence[str]) -> Alignment:
+        """Kept, since hovers, code actions and the list all ask between two edits."""
+        if self._alignment is None or self._alignment.old is not saved:
+            self._alignment = by_diff(saved, self.lines)
+        return self._alignment
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +103,7 @@ class Workspace:
         issues = snapshot.issues[path]
         saved = snapshot.project.tree.lines(issues[0].file or "")
         document = self.open.get(path) or Document(self.uri_of(path), saved)
-        alignment = by_diff(saved, document.lines) if saved and saved != document.lines else None
+        alignment = document.alignment_from(saved) if saved and saved != document.lines else None
         for issue in issues:
             if moved := (follow_issue(issue, alignment) if alignment else issue):
                 yield Shown(moved, document, issue, snapshot)
