@@ -1,0 +1,103 @@
+/** Keep the language server running, and pass on its list of findings. */
+
+import * as os from "node:os";
+import * as vscode from "vscode";
+import { DidChangeConfigurationNotification, LanguageClient, type Middleware, State } from "vscode-languageclient/node";
+
+import { findProgram, isExpected, showInstallation } from "./program";
+import { findingsChanged, findingsRequest, type Listing, NO_FINDINGS } from "./protocol";
+
+const SETTLE_MS = 150;
+
+export class Server {
+  private client: LanguageClient | undefined;
+  private queue = Promise.resolve();
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly log: vscode.LogOutputChannel,
+    private readonly middleware: Middleware,
+    private readonly onListing: (listing: Listing) => void,
+  ) {}
+
+  /** Restarts wait for each other, so that two servers never run at once. */
+  restart(): Promise<void> {
+    this.queue = this.stop()
+      .then(() => this.start())
+      .catch((error: unknown) => {
+        this.log.error(String(error));
+        this.enter("stopped");
+      });
+    return this.queue;
+  }
+
+  /** The server asks for the settings itself, folder by folder. */
+  async settingsChanged(): Promise<void> {
+    if (this.client?.isRunning()) {
+      await this.client.sendNotification(DidChangeConfigurationNotification.type, { settings: {} });
+    }
+  }
+
+  async stop(): Promise<void> {
+    await this.queue;
+    clearTimeout(this.timer);
+    const client = this.client;
+    this.client = undefined;
+    await client?.dispose().catch((error: unknown) => {
+      this.log.warn(String(error));
+    });
+  }
+
+  private async start(): Promise<void> {
+    const command = findProgram();
+    if (command === undefined) {
+      this.enter("missing");
+      if (isExpected()) {
+        void showInstallation();
+      }
+      return;
+    }
+    this.log.info(`Starting ${command}`);
+    const client = new LanguageClient(
+      "revsynth",
+      "revsynth",
+      // Not in the workspace, where a launcher such as pyenv's would obey the folder's files.
+      { command, args: ["lsp"], options: { cwd: os.homedir() } },
+      {
+        documentSelector: [{ scheme: "file" }],
+        initializationOptions: { trusted: vscode.workspace.isTrusted, showsResults: true },
+        outputChannel: this.log,
+        middleware: this.middleware,
+      },
+    );
+    this.client = client;
+    client.onNotification(findingsChanged, () => {
+      this.fetchSoon(client);
+    });
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) {
+        this.enter("running");
+        this.fetchSoon(client);
+      } else if (client === this.client) {
+        this.enter(newState === State.Starting ? "starting" : "stopped");
+      }
+    });
+    await client.start();
+  }
+
+  private fetchSoon(client: LanguageClient): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      client.sendRequest(findingsRequest, {}).then(this.onListing, (error: unknown) => {
+        this.log.warn(String(error));
+      });
+    }, SETTLE_MS);
+  }
+
+  private enter(state: "missing" | "starting" | "running" | "stopped"): void {
+    void vscode.commands.executeCommand("setContext", "revsynth.state", state);
+    if (state !== "running") {
+      this.onListing(NO_FINDINGS);
+    }
+  }
+}

@@ -1,0 +1,121 @@
+/** The Findings view. The Problems panel sorts by position, and so cannot show a ranking. */
+
+import * as path from "node:path";
+import * as vscode from "vscode";
+
+import { type Finding, type Listing, NO_FINDINGS, type Severity } from "./protocol";
+import { counted } from "./status";
+
+/** A finding, or the URI of a file with findings. */
+type Row = Finding | string;
+
+// A longer title would push the finding's place out of sight. The tooltip has all of it.
+const LONGEST_LABEL = 42;
+
+const ICONS: Record<Severity, [icon: string, colour: string]> = {
+  critical: ["flame", "problemsErrorIcon.foreground"],
+  high: ["error", "problemsErrorIcon.foreground"],
+  medium: ["warning", "problemsWarningIcon.foreground"],
+  low: ["info", "problemsInfoIcon.foreground"],
+};
+
+export class FindingsView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly tree = vscode.window.createTreeView("revsynth.findings", { treeDataProvider: this });
+  private listing = NO_FINDINGS;
+  private grouped = false;
+  private visited: { id: string; index: number } | undefined;
+
+  show(listing: Listing): void {
+    this.listing = listing;
+    const { findings, total, problems } = listing;
+    const cut = total > findings.length ? [`The ${findings.length} most urgent of ${total} findings.`] : [];
+    this.tree.message = [...problems.map((problem) => `⚠ ${problem}`), ...cut].join("\n") || undefined;
+    this.tree.badge = total ? { value: total, tooltip: counted(total) } : undefined;
+    void vscode.commands.executeCommand("setContext", "revsynth.reviewed", listing.reviewed);
+    this.changed.fire(undefined);
+  }
+
+  group(byFile: boolean): void {
+    this.grouped = byFile;
+    void vscode.commands.executeCommand("setContext", "revsynth.grouped", byFile);
+    this.changed.fire(undefined);
+  }
+
+  /** Go to the next or the previous finding by priority. One that was just fixed has left its place to the next. */
+  async step(by: 1 | -1): Promise<void> {
+    const { findings } = this.listing;
+    const current = findings.findIndex(({ id }) => id === this.visited?.id);
+    const index = current >= 0 ? current + by : (this.visited?.index ?? 0) + Math.min(by, 0);
+    const finding = findings.at(index % findings.length);
+    if (finding === undefined) {
+      vscode.window.setStatusBarMessage("revsynth: no findings", 3000);
+      return;
+    }
+    await this.open(finding);
+    if (this.tree.visible) {
+      await this.tree.reveal(finding);
+    }
+  }
+
+  async open(finding: Finding): Promise<void> {
+    this.visited = { id: finding.id, index: Math.max(this.listing.findings.indexOf(finding), 0) };
+    const { line, character } = finding.range.start;
+    const selection = new vscode.Range(line, character, line, character);
+    await vscode.window.showTextDocument(vscode.Uri.parse(finding.uri), { selection });
+  }
+
+  getChildren(parent?: Row): Row[] {
+    const { findings } = this.listing;
+    if (parent !== undefined) {
+      return findings.filter(({ uri }) => uri === parent);
+    }
+    return this.grouped ? [...new Set(findings.map(({ uri }) => uri))] : findings;
+  }
+
+  getParent(row: Row): Row | undefined {
+    return this.grouped && typeof row !== "string" ? row.uri : undefined;
+  }
+
+  getTreeItem(row: Row): vscode.TreeItem {
+    return typeof row === "string" ? fileItem(row) : findingItem(row, this.grouped);
+  }
+
+  dispose(): void {
+    this.tree.dispose();
+    this.changed.dispose();
+  }
+}
+
+function shortened(title: string): string {
+  const characters = Array.from(title);
+  return characters.length > LONGEST_LABEL ? `${characters.slice(0, LONGEST_LABEL - 1).join("").trimEnd()}…` : title;
+}
+
+function fileItem(uri: string): vscode.TreeItem {
+  const file = vscode.Uri.parse(uri);
+  const folder = path.dirname(vscode.workspace.asRelativePath(file));
+  const item = new vscode.TreeItem(file, vscode.TreeItemCollapsibleState.Expanded);
+  item.id = uri;
+  item.iconPath = vscode.ThemeIcon.File;
+  item.description = folder === "." ? undefined : folder;
+  return item;
+}
+
+function findingItem(finding: Finding, grouped: boolean): vscode.TreeItem {
+  const { title, severity, confidence, flaggedBy, dispute, scope } = finding;
+  const [icon, colour] = ICONS[severity];
+  const file = scope === "project" ? "project" : vscode.workspace.asRelativePath(vscode.Uri.parse(finding.uri));
+  const line = scope === "line" ? `:${finding.range.start.line + 1}` : "";
+  const verdict = `${severity}, ${Math.round(confidence * 100)}% confidence, flagged by ${flaggedBy}`;
+  const item = new vscode.TreeItem(shortened(title));
+  item.id = `${finding.uri} ${finding.id}`;
+  item.description = `${grouped ? line.replace(":", "line ") || scope : path.basename(file) + line} · ${flaggedBy}`;
+  // A plain string, since reviewers' words must not be read as Markdown.
+  item.tooltip = [title, file + line, verdict, dispute && `Disputed: ${dispute}`].filter(Boolean).join("\n");
+  item.iconPath = new vscode.ThemeIcon(icon, new vscode.ThemeColor(colour));
+  item.contextValue = "finding";
+  item.command = { title: "Open", command: "revsynth.openFinding", arguments: [finding] };
+  return item;
+}
