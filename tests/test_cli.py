@@ -49,7 +49,7 @@ def test_exit_codes(work, arguments, code):
 
 def test_a_failed_reviewer_is_named_with_its_input_and_cause(work):
     done = work.run("merge", work.write("good.json", []), work.write("broken.json", BROKEN), code=3)
-    assert done.stderr == "error: security-reviewer (broken.json) failed: Agent failed\n"
+    assert done.stderr == "error: broken.json: security-reviewer failed: Agent failed\n"
     assert "Incomplete: security-reviewer failed" in done.stdout
 
 

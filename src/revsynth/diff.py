@@ -1,9 +1,10 @@
 """Unified diffs, as git prints them."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 _HUNK = re.compile(r"@@ -(\d{1,10})(?:,(\d{1,10}))? \+(\d{1,10})(?:,(\d{1,10}))? @@")
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
@@ -43,6 +44,14 @@ class FileChange:
     def adds(self, first: int, last: int) -> bool:
         index = bisect_left(self.added, first)
         return index < len(self.added) and self.added[index] <= last
+
+    def old_line(self, line: int) -> int:
+        """Where a line that was not added stood before the change."""
+        return line - bisect_left(self.added, line) + bisect_right(self._removed_before, line)
+
+    @cached_property
+    def _removed_before(self) -> list[int]:
+        return [number for hunk in self.hunks for number, line in hunk.numbered() if line.startswith("-")]
 
     def shows(self, first: int, last: int) -> bool:
         """Whether the lines touch a hunk, its context included."""

@@ -86,7 +86,7 @@ def test_an_outage_of_an_optional_engine_warns_and_is_not_cached(project, progra
     programs.script("claude", f"print({json.dumps(envelope)!r}); exit(1)")
     work.write("a.py", "x = BAD\n")
     assert re.match(
-        "warning: code-quality-reviewer on claude failed: .*Credit balance", work.run("check").stderr
+        "warning: code-quality-reviewer .claude. failed: .*Credit balance", work.run("check").stderr
     )
     programs.script("claude", Path(stand_ins.__file__).read_text())
     work.run("check", code=1)

@@ -95,6 +95,14 @@ def test_a_damaged_baseline_is_refused_and_left_alone(project, content, cause):
     assert project.read("revsynth-baseline.json") == content
 
 
+def test_the_baseline_does_not_cover_a_copy_of_an_old_line(project):
+    project.write("a.py", "print(old)\n")
+    project.run("baseline")
+    project.commit()
+    project.write("a.py", "print(old)\nprint(old)\n")
+    assert lines(project, "check") == [2]
+
+
 def test_ignore_comments(project):
     source = [
         "print(a)  # revsynth: ignore",

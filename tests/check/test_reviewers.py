@@ -167,6 +167,18 @@ def test_a_bad_reviewer_is_named_and_costs_no_other_findings(work, programs, fla
     assert cause in report["runs"][0]["reason"]
 
 
+def test_commands_that_print_ai_findings_do_not_confirm_each_other(work, programs):
+    review = json.dumps([{"file": "a.py", "line": 1, "description": "The cache is never invalidated"}])
+    command = {"command": [programs.script("ask", f"print({review!r})")]}
+    configure(work, one=command, two=command)
+    for _ in range(2):
+        assert (
+            work.report("check", work.write("a.py", "x = 1\n"))["findings"][0]["classification"]
+            == "COMPLEMENT"
+        )
+    assert work.report("merge", ".revsynth/findings.sarif")["summary"]["totalFindings"] == 2
+
+
 def test_a_flood_is_stopped_at_the_limit(work, programs, monkeypatch):
     monkeypatch.setattr(process, "OUTPUT_LIMIT", 2**22)
     done = process.run([programs.script("flood", "while True: print('x' * 9999)")], cwd=work.root, timeout=60)

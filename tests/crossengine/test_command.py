@@ -42,7 +42,7 @@ def test_reading_an_answer(tmp_path, data, engine, status, facts):
 def test_a_failed_engine_is_exit_3_and_shows_in_the_report(work):
     inputs = work.write("claude.json", PLAN), work.write("codex.json", "")
     done = work.run("cross", "planning", *inputs, "--format", "text", code=3)
-    assert "codex (codex.json) failed: the output is empty" in done.stderr
+    assert "codex.json: codex failed: the output is empty" in done.stderr
     assert "Recommended: approach 1" in done.stdout
     assert "Incomplete: codex failed" in done.stdout
     work.run("cross", "planning", *inputs, "--allow-failures", "-o", "plan.json")

@@ -33,6 +33,7 @@ claims = st.builds(
     severity=st.sampled_from(["critical", "important", "low", None]),
     confidence=st.sampled_from([0.5, 0.9, 85, "high", None]),
     id=st.sampled_from([None, "1", "sec-001"]),
+    reviewer=st.sampled_from([None, None, "guest"]),
     endLine=LINES | st.none(),
 )
 results = st.builds(

@@ -13,9 +13,10 @@ from revsynth.reports.wording import count
 from revsynth.triage.gate import nobody_ran
 from revsynth.workflows import target
 from revsynth.workflows.baseline import accept
-from revsynth.workflows.check import Request, review_target
+from revsynth.workflows.check import review_target
 from revsynth.workflows.lookup import earlier_runs
 from revsynth.workflows.merge import merge_runs
+from revsynth.workflows.workbench import Request
 
 # Thresholds may be lowered later, and what they hide today is no less old.
 _STANDING = (None, "baseline", "below_severity", "below_confidence")

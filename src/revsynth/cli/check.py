@@ -23,9 +23,10 @@ from revsynth.reports.wording import count, one_line, short_id, where
 from revsynth.tree import SourceTree
 from revsynth.triage.gate import BLOCKED, PASSED, blocking, exit_code
 from revsynth.workflows import target as targets
-from revsynth.workflows.check import Checked, Request, review_target
+from revsynth.workflows.check import Checked, review_target
 from revsynth.workflows.project import Project
 from revsynth.workflows.target import Target
+from revsynth.workflows.workbench import Request
 
 _MOST_NAMED = 5
 

@@ -16,9 +16,8 @@ from revsynth.model import Review
 from revsynth.reports import comment_parts as parts
 from revsynth.reports.formats import View, render
 from revsynth.reports.json_report import to_json
-from revsynth.reports.markdown import name_of
 from revsynth.reports.preview import preview
-from revsynth.reports.wording import count, one_line, where
+from revsynth.reports.wording import count, name_of, one_line, where
 from revsynth.triage.curate import Curation
 from revsynth.triage.gate import PASSED, exit_code, nobody_ran
 from revsynth.workflows.pull_request.review import Gathered, Proposal, is_news, publish

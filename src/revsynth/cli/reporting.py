@@ -12,7 +12,7 @@ from revsynth.cli.options import ReportOptions
 from revsynth.diff import Change
 from revsynth.model import Review, Run
 from revsynth.reports.formats import View, render
-from revsynth.reports.wording import count, one_line
+from revsynth.reports.wording import count, name_of, one_line
 from revsynth.tree import find_root
 from revsynth.triage.gate import nobody_ran
 from revsynth.workflows.project import Project
@@ -86,10 +86,7 @@ def deliver(report: str | bytes | None, options: ReportOptions) -> None:
 
 def tell_troubles(runs: Sequence[Run], *, allow_failures: bool = False) -> None:
     for run in runs:
-        name = (
-            run.reviewer if run.engine in (run.reviewer.lower(), "ai") else f"{run.reviewer} on {run.engine}"
-        )
-        who = f"{name} ({run.source})" if run.source else name
+        who = f"{run.source}: {name_of(run)}" if run.source else name_of(run)
         reason = one_line(run.reason or "no reason given", 500)
         if run.status == "failed":
             kept = f" (kept {count(len(run.findings), 'finding')})" if run.findings else ""

@@ -24,7 +24,7 @@ def _as_scalar(value: object) -> object:
     return value if type(value) in (str, int, float) else None
 
 
-def _named(*names: str, default: object = None) -> Any:
+def named(*names: str, default: object = None) -> Any:
     return Field(default, validation_alias=AliasChoices(*names))
 
 
@@ -38,10 +38,10 @@ class ReviewFinding(BaseModel):
     """One finding of an AI reviewer. Only a `description` or a `title` is needed."""
 
     id: Text = None
-    reviewer: Text = _named("reviewer", "agent")
+    reviewer: Text = named("reviewer", "agent")
     engine: Text = None
-    file: Text = _named("file", "path", "file_path", "filePath", "filename", "absolute_file_path", "location")
-    line: Scalar = _named(
+    file: Text = named("file", "path", "file_path", "filePath", "filename", "absolute_file_path", "location")
+    line: Scalar = named(
         "line",
         "line_start",
         "start_line",
@@ -53,18 +53,18 @@ class ReviewFinding(BaseModel):
         "line_range",
         "start",
     )
-    end_line: Scalar = _named("endLine", "line_end", "end_line", "lineEnd", "end")
-    severity: Text = _named("severity", "level")
+    end_line: Scalar = named("endLine", "line_end", "end_line", "lineEnd", "end")
+    severity: Text = named("severity", "level")
     priority: Text = None
-    confidence: Scalar = _named("confidence", "confidence_score", "verdict")
+    confidence: Scalar = named("confidence", "confidence_score", "verdict")
     category: Text = None
     cwe: Text = None
-    title: Text = _named("title", "short_summary")
-    description: Text = _named(
+    title: Text = named("title", "short_summary")
+    description: Text = named(
         "description", "issue", "body", "message", "summary", "comment", "problem", "text"
     )
-    why_it_matters: Text = _named("why_it_matters", "impact", "failure_scenario", "exploit_scenario")
-    fix: Text = _named("suggestedFix", "recommendation", "fix", "suggested_fix", "suggestion")
+    why_it_matters: Text = named("why_it_matters", "impact", "failure_scenario", "exploit_scenario")
+    fix: Text = named("suggestedFix", "recommendation", "fix", "suggested_fix", "suggestion")
     fix_code: Code = None
     fix_code_language: Text = None
     attack_example: Code = None
@@ -72,7 +72,7 @@ class ReviewFinding(BaseModel):
     performance_impact: Text = None
     learning: Text = None
     references: Texts = ()
-    quote: Code = _named("quote", "snippet", "code_snippet", "existing_code")
+    quote: Code = named("quote", "snippet", "code_snippet", "existing_code")
 
     @model_validator(mode="before")
     @classmethod
@@ -93,12 +93,12 @@ class ReviewFinding(BaseModel):
 class ReviewOutput(BaseModel):
     """One AI reviewer's answer. If its `status` or `summary` starts with "skipped", it did not run."""
 
-    agent: Text = _named("agent", "reviewer")
+    agent: Text = named("agent", "reviewer")
     engine: Text = None
     status: Text = None
     summary: Text = None
     findings: list[ReviewFinding] = []
-    missing_tests: Texts = _named("missingTests", "missing_tests", default=())
+    missing_tests: Texts = named("missingTests", "missing_tests", default=())
 
 
 class TeamOutput(BaseModel):

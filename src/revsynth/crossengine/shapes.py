@@ -1,11 +1,11 @@
 """The JSON that engines write for research and planning. An odd value reads as absent."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator
 
-from revsynth.converters.review_shapes import Text
+from revsynth.converters.review_shapes import Text, named
 from revsynth.values import Json, as_confidence, as_object, as_text, as_url
 
 Level = Literal["high", "medium", "low"]
@@ -56,10 +56,6 @@ def _as_objects(key: str) -> BeforeValidator:
     return BeforeValidator(coerce)
 
 
-def _named(*names: str, default: object = None) -> Any:
-    return Field(default, validation_alias=AliasChoices(*names))
-
-
 _Level = Annotated[Level | None, BeforeValidator(_as_level)]
 _Index = Annotated[int | None, BeforeValidator(as_index)]
 _Statements = Annotated[list[str], BeforeValidator(_as_statements)]
@@ -68,8 +64,8 @@ _Choice = Annotated[str | None, BeforeValidator(as_text, json_schema_input_type=
 
 
 class Fact(BaseModel):
-    fact: Text = _named("fact", "claim", "finding", "description")
-    urls: _Urls = _named("sourceUrl", "source_url", "url", "sources", "source", default=[])
+    fact: Text = named("fact", "claim", "finding", "description")
+    urls: _Urls = named("sourceUrl", "source_url", "url", "sources", "source", default=[])
     confidence: _Level = None
 
 
@@ -82,7 +78,7 @@ class ResearchAnswer(BaseModel):
 
 
 class Evaluation(BaseModel):
-    index: _Index = _named("approachIndex", "approach_index", "index", "approach")
+    index: _Index = named("approachIndex", "approach_index", "index", "approach")
     name: Text = None
     feasibility: _Level = None
     risks: _Statements = []
@@ -93,14 +89,14 @@ class PlanningAnswer(BaseModel):
     """One engine's opinion of some approaches. It prefers one by index or by name."""
 
     evaluations: Annotated[list[Evaluation], _as_objects("name")] = []
-    preferred: _Choice = _named("preferredApproach", "preferred_approach")
+    preferred: _Choice = named("preferredApproach", "preferred_approach")
     reason: Text = None
 
 
 class Context(BaseModel):
     """What `--context` supplies. Approaches without an index count from 1."""
 
-    topic: Text = _named("topic", "question", "task")
+    topic: Text = named("topic", "question", "task")
     approaches: Annotated[list[Evaluation], _as_objects("name")] = []
 
 

@@ -10,7 +10,6 @@ from revsynth.reports.overlap import Overlap
 from revsynth.reports.suggestion import suggestion_for
 from revsynth.reports.wording import one_line, printable
 from revsynth.tree import SourceTree
-from revsynth.triage.curate import Comment
 from revsynth.values import Json, as_url
 
 _CONTEXT = 2
@@ -49,7 +48,7 @@ def _excerpt(finding: Finding, tree: SourceTree) -> range:
 
 def _entry(issue: Issue, excerpt: range, overlap: Overlap, tree: SourceTree) -> Json:
     lead = issue.lead
-    fix = suggestion_for(Comment((issue,)), tree) if any(member.fixes for member in issue.members) else None
+    fix = suggestion_for([issue], tree) if any(member.fixes for member in issue.members) else None
     return _filled(
         id=issue.fingerprint,
         severity=issue.severity,

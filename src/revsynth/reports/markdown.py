@@ -9,7 +9,7 @@ from revsynth.reports.comment_body import heading, one_liner, place, sections
 from revsynth.reports.formats import View
 from revsynth.reports.markdown_text import escape_line
 from revsynth.reports.suggestion import suggestion_for
-from revsynth.reports.wording import count, one_line
+from revsynth.reports.wording import count, name_of, one_line
 from revsynth.tree import SourceTree
 from revsynth.triage.curate import Circumstances, Comment, Discard, curate
 
@@ -41,10 +41,6 @@ def reviewers(runs: Sequence[Run]) -> str:
     return escape_line(one_line(", ".join(names), 1000)) or "none"
 
 
-def name_of(run: Run) -> str:
-    return run.reviewer if run.engine in (run.reviewer.lower(), "ai") else f"{run.reviewer} ({run.engine})"
-
-
 def troubles(runs: Sequence[Run]) -> Iterator[str]:
     items = [
         f"> - {escape_line(one_line(name_of(run), 100))} {_TROUBLES[run.status]}"
@@ -68,7 +64,7 @@ def in_full(comments: Sequence[Comment], tree: SourceTree, room: float) -> list[
     """As many as fit in full, then one line each, then a count."""
     pages = (
         f"### {heading(comment)}\n\n📍 {place(comment.lead)}\n\n"
-        + sections(comment, suggestion_for(comment, tree))
+        + sections(comment, suggestion_for(comment.issues, tree))
         for comment in comments
     )
     blocks = _fitting(pages, room * 0.8 - _SLACK)

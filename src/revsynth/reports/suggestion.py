@@ -9,7 +9,6 @@ from revsynth.edits import Text, still_applies
 from revsynth.model import Edit, Fix, Issue
 from revsynth.reports.wording import printable
 from revsynth.tree import SourceTree
-from revsynth.triage.curate import Comment
 
 _MOST_LINES = 30
 _MOST_CHARACTERS = 4000
@@ -26,11 +25,11 @@ class Suggestion:
         return self.first + len(self.old) - 1
 
 
-def suggestion_for(comment: Comment, tree: SourceTree) -> Suggestion | None:
-    """It always includes the comment's own line."""
+def suggestion_for(issues: Sequence[Issue], tree: SourceTree) -> Suggestion | None:
+    """The first exact fix that still applies. It always includes its issue's own line."""
     offered = (
         _whole_lines(fix, issue, tree.lines(issue.file))
-        for issue in comment.issues
+        for issue in issues
         for fix in issue.fixes
         if fix.exact and issue.file
     )

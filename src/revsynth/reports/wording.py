@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from revsynth.model import WEIGHTS, Finding, HiddenReason, Issue, Review
+from revsynth.model import UNNAMED_ENGINE, WEIGHTS, Finding, HiddenReason, Issue, Review, Run
 from revsynth.triage.merge import judgements
 
 HIDDEN_REASONS: dict[HiddenReason, str] = {
@@ -60,9 +60,19 @@ def speaker(finding: Finding) -> str:
     if finding.rule:
         return f"{finding.reviewer} {finding.rule}"
     names_engine = (
-        finding.tool or finding.engine in ("ai", finding.reviewer) or finding.engine in finding.reviewer
+        finding.tool
+        or finding.engine in (UNNAMED_ENGINE, finding.reviewer)
+        or finding.engine in finding.reviewer
     )
     return finding.reviewer if names_engine else f"{finding.reviewer} ({finding.engine})"
+
+
+def name_of(run: Run) -> str:
+    return (
+        run.reviewer
+        if run.engine in (run.reviewer.lower(), UNNAMED_ENGINE)
+        else f"{run.reviewer} ({run.engine})"
+    )
 
 
 def speakers(issue: Issue) -> str:

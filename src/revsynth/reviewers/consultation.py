@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 
-from revsynth.converters.reading import read_output
+from revsynth.converters.reading import read_output, relabelled
 from revsynth.converters.source import Source
 from revsynth.errors import RevsynthError
 from revsynth.locator import Locator
@@ -42,7 +42,7 @@ def consult(
             answer = read_output(
                 done.stdout.strip() or done.stderr, Source(Locator(tree), specialist.name), "review"
             )
-            runs.append(judged(folded(answer, blank), done))
+            runs.append(judged(relabelled(folded(answer, blank), engine=blank.engine), done))
             if runs[-1].status == "ok":
                 for section, findings in _by_section(runs[-1].findings, sections).items():
                     cache.put(findings, identity, brief.task, section.text)

@@ -11,10 +11,12 @@ _WORST_FIRST: tuple[Status, ...] = ("failed", "skipped", "partial", "ok")
 
 
 def folded(runs: Sequence[Run], blank: Run) -> Run:
-    """All the findings, under the name of `blank` and with the worst status."""
+    """All the findings, under the name of `blank` and with the worst status. A model's keep their engine."""
     worst = min(runs, key=lambda run: _WORST_FIRST.index(run.status), default=blank)
     findings = tuple(
-        replace(f, reviewer=blank.reviewer, engine=blank.engine) for run in runs for f in run.findings
+        replace(finding, reviewer=blank.reviewer, engine=blank.engine if finding.tool else finding.engine)
+        for run in runs
+        for finding in run.findings
     )
     status = "partial" if worst.status == "skipped" and findings else worst.status
     return replace(blank, status=status, reason=worst.reason, findings=findings)

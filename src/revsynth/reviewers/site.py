@@ -1,12 +1,14 @@
 """Where reviewers run, and with what."""
 
+import fnmatch
 import os
+import re
 import shutil
 import sys
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 from revsynth import process
@@ -61,11 +63,17 @@ class Site:
 
 def matches(path: str, patterns: Iterable[str]) -> bool:
     """Globs as in `.gitignore`, roughly: one without a slash matches at any depth, and a folder covers its files."""
+    return _compiled(tuple(patterns)).match(path) is not None
+
+
+@cache
+def _compiled(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    forms = set()
     for pattern in patterns:
         bare = pattern.removeprefix("./").strip("/")
         anywhere = bare.removeprefix("**/")
-        forms = {anywhere, f"*/{anywhere}"} if "/" not in pattern.rstrip("/") or anywhere != bare else {bare}
-        forms |= {form.replace("/**/", "/") for form in forms}
-        if any(fnmatchcase(path, form) or fnmatchcase(path, f"{form}/*") for form in forms):
-            return True
-    return False
+        forms |= {anywhere, f"*/{anywhere}"} if "/" not in pattern.rstrip("/") or anywhere != bare else {bare}
+    forms |= {form.replace("/**/", "/") for form in forms}
+    return re.compile(
+        "|".join(fnmatch.translate(form + rest) for form in forms for rest in ("", "/*")) or "(?!)"
+    )

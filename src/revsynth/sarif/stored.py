@@ -54,7 +54,10 @@ def read_runs(run: Json, tree: SourceTree, read_plain: Callable[[Json], Finding]
     if not isinstance(run.get("results"), list):
         raise RevsynthError("its list of results is missing")
     locator = Locator(tree)
-    findings: dict[tuple[str, str], list[Finding]] = defaultdict(list)
+    # A finding may name another engine than its run, or another reviewer, whose run is then the first.
+    run_at: dict[object, int] = {each.reviewer: number for number, each in enumerate(runs)}
+    run_at |= {(each.reviewer, each.engine): number for number, each in enumerate(runs)}
+    findings: dict[int, list[Finding]] = defaultdict(list)
     entries = [(bag_of(as_object(result)), as_object(result)) for result in as_list(run.get("results"))]
     for entry, result in [*entries, *((entry, {}) for entry in as_objects(bag_of(run).get("hidden")))]:
         try:
@@ -64,9 +67,12 @@ def read_runs(run: Json, tree: SourceTree, read_plain: Callable[[Json], Finding]
         except msgspec.ValidationError:
             members = []
         for member in members or [read_plain(result)]:
-            findings[member.reviewer, member.engine].append(member)
-    runs = [replace(each, findings=tuple(findings.pop((each.reviewer, each.engine), ()))) for each in runs]
-    return runs + [Run(*speaker, findings=tuple(rest)) for speaker, rest in findings.items()]
+            findings[run_at.get((member.reviewer, member.engine), run_at.get(member.reviewer, 0))].append(
+                member
+            )
+    if findings and not runs:
+        raise RevsynthError("it has results, but its list of reviewers is empty")
+    return [replace(each, findings=tuple(findings[number])) for number, each in enumerate(runs)]
 
 
 def _placed(finding: Finding, locator: Locator) -> Finding:

@@ -33,6 +33,10 @@ def parse_baseline(data: bytes, name: str) -> Baseline:
         version = content.get("version") if isinstance(content, dict) else None
         if type(version) is int and version > FORMAT_VERSION:
             raise RevsynthError(f"{name} is in format version {version}; upgrade revsynth to read it")
+        if version == "2.1.0":
+            raise RevsynthError(
+                f"{name} is SARIF, not a baseline. Make one from it with: revsynth baseline {name}"
+            )
         return msgspec.convert(content, Baseline)
     except (msgspec.DecodeError, RecursionError) as error:
         cause = "it has unresolved merge conflicts" if "\n<<<<<<<" in text else error

@@ -40,7 +40,8 @@ def _fix_file(file: str, candidates: list[tuple[Issue, Fix]], tree: SourceTree) 
     if chosen:
         mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
         write_atomically(tree.root / file, mark + text.edited(_edits(chosen)).encode())
-    return [issue for issue, fix in candidates if fix in chosen]
+    applied = set(chosen)
+    return [issue for issue, fix in candidates if fix in applied]
 
 
 def _compatible(fixes: list[Fix], text: Text, *, one_by_one: bool) -> list[Fix]:

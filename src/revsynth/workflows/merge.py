@@ -1,10 +1,10 @@
 """From runs to the review that a person sees."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from revsynth.diff import Change
-from revsynth.model import HiddenReason, Review, Run
+from revsynth.model import HiddenReason, Issue, Review, Run
 from revsynth.triage.filters import hide, hide_below_thresholds, is_ignored
 from revsynth.triage.memory import Memo, Memory
 from revsynth.triage.rank import triage
@@ -13,15 +13,17 @@ from revsynth.workflows.project import Project
 
 
 def merge_runs(runs: Sequence[Run], project: Project, change: Change | None = None) -> Review:
-    review = quieted(triage(runs, project.config), project)
-    if change is None:
-        return review
-    mode = project.config.filter_mode or "added"
-    return hide(review, "out_of_scope", lambda issue: not in_scope(issue, change, mode))
+    review, mode = triage(runs, project.config), project.config.filter_mode or "added"
+    return sifted(
+        review, project, None if change is None else lambda issue: not in_scope(issue, change, mode)
+    )
 
 
-def quieted(review: Review, project: Project) -> Review:
-    """Hide what the project has chosen not to see."""
+def sifted(review: Review, project: Project, is_outside: Callable[[Issue], bool] | None) -> Review:
+    """Hide what the project has chosen not to see, then what is outside the change or below a threshold.
+
+    In that order, or a baseline entry for an old line would be spent on a new one that reads the same.
+    """
     tree = project.tree
     has_comment = cache(lambda file: file is not None and b"revsynth:" in (tree.data(file) or b""))
     review = hide(
@@ -29,6 +31,8 @@ def quieted(review: Review, project: Project) -> Review:
     )
     review = _hide_remembered(review, "dismissed", project.baseline.dismissed, project)
     review = _hide_remembered(review, "baseline", project.baseline.accepted, project)
+    if is_outside:
+        review = hide(review, "out_of_scope", is_outside)
     return hide_below_thresholds(review, project.config)
 
 

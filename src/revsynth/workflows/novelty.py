@@ -3,123 +3,43 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from pathlib import Path
 
 from msgspec.structs import replace
 
-from revsynth.diff import Change, FileChange
+from revsynth.diff import Change
 from revsynth.git import Git
 from revsynth.model import Finding, Run
 from revsynth.reviewers.linters import Linter
 from revsynth.reviewers.parallel import Progress, run_all
-from revsynth.reviewers.site import Site, matches
-from revsynth.store.cache import Cache
-from revsynth.tree import SourceTree
+from revsynth.reviewers.site import matches
 from revsynth.workflows.snapshot import overlay
+from revsynth.workflows.workbench import Workbench
 
 _SETTINGS_FILES = (
-    "*.toml",
-    "*.cfg",
-    "*.ini",
-    "*rc",
-    "*rc.*",
-    "*config.*",
-    ".flake8",
-    ".bandit",
-    ".semgrep.*",
+    *("*.toml", "*.cfg", "*.ini", ".*rc", ".*rc.*", "pylintrc", "*.config.*", "*config.json"),
+    *(".flake8", ".bandit", ".semgrep", ".semgrep.*"),
 )
 
 Claim = tuple[str, str | None, str | None, int | None, str]
 
 
-@dataclass(frozen=True)
-class Comparison:
-    root: Path
-    # The version under review.
-    tree: SourceTree
-    change: Change
-    base: str
-    site: Site
-    cache: Cache
-
-    def new_claims(
-        self, linters: Sequence[Linter], runs: Sequence[Run], on_progress: Progress
-    ) -> tuple[set[Claim], dict[str, str]]:
-        """The new findings, and by reviewer why the base could not be linted. All its findings are then new."""
-        doubtful = {run.reviewer: list(filter(self._is_on_old_line, run.findings)) for run in runs}
-        needed = [linter for linter in linters if doubtful.get(linter.name)]
-        files = {linter.name: sorted({f.file for f in doubtful[linter.name] if f.file}) for linter in needed}
-        new: set[Claim] = set()
-        troubles = {}
-        for run in self._base_runs(needed, files, on_progress) if needed else ():
-            if run.status == "failed":
-                troubles[run.reviewer] = (
-                    f"it could not lint the base, so old findings may show as new: {run.reason}"
-                )
-            old = Counter(claim_of(finding) for finding in run.findings)
-            for finding in doubtful[run.reviewer]:
-                then = claim_of(
-                    replace(finding, line=_old_line(self.change[finding.file or ""], finding.line or 0))
-                )
-                old[then] -= 1
-                if old[then] < 0:
-                    new.add(claim_of(finding))
-        return new, troubles
-
-    def _is_on_old_line(self, finding: Finding) -> bool:
-        changed = self.change.get(finding.file or "")
-        if not changed or not changed.old_path or not finding.tool or not finding.line or finding.hidden:
-            return False
-        return not changed.adds(finding.line, finding.end_line or finding.line)
-
-    def _base_runs(
-        self, linters: list[Linter], files: Mapping[str, list[str]], on_progress: Progress
-    ) -> list[Run]:
-        # Only what the linters read goes back in time: their settings stay, so a newly enabled rule finds old faults.
-        sources = {path for linter in linters for path in linter.choose(list(self.change), self.tree)}
-        sources = {path for path in sources if not matches(path, _SETTINGS_FILES)}.union(*files.values())
-        settings = self._settings()
-        keys = {
-            linter.name: (self._identity(linter), self.base, settings, files[linter.name])
-            for linter in linters
-        }
-        known = {linter.name: self.cache.get(keys[linter.name]) for linter in linters}
-        runs = [
-            replace(each.blank_run, findings=hit) for each in linters if (hit := known[each.name]) is not None
-        ]
-        if missing := [linter for linter in linters if known[linter.name] is None]:
-            with overlay(self.tree, self._as_in_base(sources), self.root) as base_tree:
-                jobs = [
-                    (f"{each.name} on the base", partial(each.review, files[each.name], base_tree, self.site))
-                    for each in missing
-                ]
-                for run in run_all(jobs, self.site, on_progress):
-                    runs.append(run)
-                    if run.status != "failed":
-                        self.cache.put(run.findings, keys[run.reviewer])
-        return runs
-
-    def _as_in_base(self, paths: set[str]) -> dict[str, bytes]:
-        """Under their new names and their old, so that findings line up and old imports resolve."""
-        old_names = {path: old for path in sorted(paths) if (old := self.change[path].old_path)}
-        contents = Git(self.root).contents(self.base, list(old_names.values()))
-        return contents | {path: contents[old] for path, old in old_names.items() if old in contents}
-
-    def _identity(self, linter: Linter) -> tuple[object, ...]:
-        command = linter.command(self.tree, self.site)
-        return (
-            linter.name,
-            command,
-            os.stat(command[0]).st_mtime_ns,
-            [self.tree.data(word) for word in command[1:]],
-        )
-
-    def _settings(self) -> dict[str, bytes | None]:
-        names = sorted({*os.listdir(self.tree.root), *self.change})
-        return {name: self.tree.data(name) for name in names if matches(name, _SETTINGS_FILES)}
+def compared_with_base(
+    runs: list[Run], linters: Sequence[Linter], bench: Workbench, on_progress: Progress
+) -> tuple[list[Run], set[Claim]]:
+    """The runs, and the new claims. If a linter fails on the base, its run is partial and all its claims are new."""
+    change, base = bench.target.change, bench.target.base
+    if change is None or base is None or bench.project.config.filter_mode not in (None, "new"):
+        return runs, set()
+    doubtful = {run.reviewer: [f for f in run.findings if _is_on_old_line(f, change)] for run in runs}
+    files = {
+        name: sorted({finding.file or "" for finding in findings}) for name, findings in doubtful.items()
+    }
+    needed = [linter for linter in linters if doubtful.get(linter.name)]
+    before = {run.reviewer: run for run in _Base(bench, change, base).runs(needed, files, on_progress)}
+    new = {claim for name, run in before.items() for claim in _lacking_in(run, doubtful[name], change)}
+    return [_with_trouble(run, before.get(run.reviewer)) for run in runs], new
 
 
 def claim_of(finding: Finding) -> Claim:
@@ -133,11 +53,71 @@ def claim_of(finding: Finding) -> Claim:
     )
 
 
-def _old_line(change: FileChange, line: int) -> int:
-    """Where a line that the change did not add was before it."""
-    shift = 0
-    for hunk in change.hunks:
-        for number, text in hunk.numbered():
-            if number <= line:
-                shift += {"-": 1, "+": -1}.get(text[0], 0)
-    return line + shift
+def _is_on_old_line(finding: Finding, change: Change) -> bool:
+    changed = change.get(finding.file or "")
+    if not changed or not changed.old_path or not finding.tool or not finding.line or finding.hidden:
+        return False
+    return not changed.adds(finding.line, finding.end_line or finding.line)
+
+
+def _lacking_in(before: Run, findings: list[Finding], change: Change) -> Iterator[Claim]:
+    old = Counter(map(claim_of, before.findings))
+    for finding in findings:
+        then = claim_of(replace(finding, line=change[finding.file or ""].old_line(finding.line or 0)))
+        old[then] -= 1
+        if old[then] < 0:
+            yield claim_of(finding)
+
+
+def _with_trouble(run: Run, before: Run | None) -> Run:
+    if before is None or before.status != "failed" or run.status != "ok":
+        return run
+    reason = f"it could not lint the base, so old findings may show as new: {before.reason}"
+    return replace(run, status="partial", reason=reason)
+
+
+class _Base:
+    """The project before the change. Linters' settings stay as they are now, so a new rule finds old faults."""
+
+    def __init__(self, bench: Workbench, change: Change, commit: str) -> None:
+        self._bench, self._change, self._commit = bench, change, commit
+
+    def runs(self, linters: list[Linter], files: Mapping[str, list[str]], on_progress: Progress) -> list[Run]:
+        bench = self._bench
+        keys = {linter.name: self._cache_key(linter, files[linter.name]) for linter in linters}
+        known = {name: bench.cache.get(key) for name, key in keys.items()}
+        runs = [
+            replace(each.blank_run, findings=hit) for each in linters if (hit := known[each.name]) is not None
+        ]
+        missing = [linter for linter in linters if known[linter.name] is None]
+        if not missing:
+            return runs
+        with overlay(bench.tree, self._sources(missing, files), bench.project.root) as tree:
+            jobs = [
+                (f"{m.name} on the base", partial(m.review, files[m.name], tree, bench.site)) for m in missing
+            ]
+            fresh = run_all(jobs, bench.site, on_progress)
+        for run in fresh:
+            if run.status != "failed":
+                bench.cache.put(run.findings, keys[run.reviewer])
+        return runs + fresh
+
+    def _sources(self, linters: list[Linter], files: Mapping[str, list[str]]) -> dict[str, bytes]:
+        """Old content under the new names and the old, so that findings line up and old imports resolve."""
+        read = {path for linter in linters for path in linter.choose(list(self._change), self._bench.tree)}
+        paths = {path for path in read if not matches(path, _SETTINGS_FILES)}
+        paths.update(*(files[linter.name] for linter in linters))
+        old_names = {path: old for path in sorted(paths) if (old := self._change[path].old_path)}
+        contents = Git(self._bench.project.root).contents(self._commit, list(old_names.values()))
+        return contents | {path: contents[old] for path, old in old_names.items() if old in contents}
+
+    def _cache_key(self, linter: Linter, files: list[str]) -> tuple[object, ...]:
+        tree = self._bench.tree
+        program, *arguments = linter.command(tree, self._bench.site)
+        settings = (
+            name for name in sorted({*os.listdir(tree.root), *self._change}) if matches(name, _SETTINGS_FILES)
+        )
+        # An argument may be the script that does the work.
+        inputs = {name: tree.data(name) for name in (*arguments, *settings)}
+        origins = [self._change[file].old_path for file in files]
+        return linter.name, program, os.stat(program).st_mtime_ns, inputs, self._commit, files, origins

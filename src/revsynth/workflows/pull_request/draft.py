@@ -60,7 +60,7 @@ class Draft:
     def lay_out(self, comments: Sequence[Comment], most_inline: int = MOST_INLINE) -> list[Placed]:
         layout = []
         for comment in comments:
-            suggestion = suggestion_for(comment, self.tree)
+            suggestion = suggestion_for(comment.issues, self.tree)
             lines = self._anchor(comment.lead) if most_inline else None
             # A lone empty line cannot be told from a deletion.
             fixable = lines and suggestion and suggestion.new != ("",) and (suggestion.first, suggestion.last)

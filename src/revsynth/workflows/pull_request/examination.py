@@ -5,8 +5,6 @@ import posixpath
 from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from revsynth.config import CONFIG_FILES, Config, load_config, parse_config
 from revsynth.errors import RevsynthError
 from revsynth.github.history import History
@@ -21,13 +19,13 @@ from revsynth.reviewers.specialists import all_specialists, called_for
 from revsynth.store.baseline import FORMAT_VERSION, Baseline, parse_baseline
 from revsynth.tree import SourceTree
 from revsynth.triage.curate import Circumstances, Curation, curate
-from revsynth.workflows.assignments import context_for, reviewable
-from revsynth.workflows.check import Request, review_target
-from revsynth.workflows.merge import quieted
+from revsynth.workflows.assignments import context_for
+from revsynth.workflows.check import review_target
 from revsynth.workflows.project import Project
 from revsynth.workflows.pull_request.checkout import Checkout
 from revsynth.workflows.pull_request.curator import curate_by_model
 from revsynth.workflows.target import Target
+from revsynth.workflows.workbench import Request, workbench
 
 
 @dataclass(frozen=True)
@@ -84,9 +82,10 @@ def examine(
     agents = choices.agents or _specialists(config, target, history)
     request = Request(is_trusted, agents=agents, all_agents=choices.all_agents, remember=False, home=home)
     checked = review_target(project, target, request, on_progress)
-    review = _criticals_quieted(checked.review, project)
-    tree = project.tree
-    context = checked.context or context_for(project, target, reviewable(files, project, tree), tree, None)
+    review, context = checked.review, checked.context
+    if context is None:  # Curation needs its counts even where no model does.
+        with workbench(project, target, request) as bench:
+            context = context_for(bench)
     notes = (
         [] if is_trusted else ["Linters did not run: they could run this fork's code, and need `--trust`."]
     )
@@ -134,13 +133,6 @@ def _specialists(config: Config, target: Target, history: History) -> tuple[str,
     return tuple(
         each.name for each in all_specialists(config).values() if each in chosen or each.name in waiting
     )
-
-
-def _criticals_quieted(review: Review, project: Project) -> Review:
-    """Curation raises critical issues from outside the change too, so dismissals must reach those."""
-    outside = tuple(i for i in review.hidden if i.hidden == "out_of_scope" and i.severity == "critical")
-    silenced = {issue.fingerprint: issue for issue in quieted(Review((), outside, ()), project).hidden}
-    return replace(review, hidden=tuple(silenced.get(issue.fingerprint, issue) for issue in review.hidden))
 
 
 def _circumstances(config: Config, context: Context) -> Circumstances:

@@ -1,0 +1,64 @@
+"""What the steps of one check share."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from revsynth.reviewers.site import Site, matches
+from revsynth.store.cache import Cache
+from revsynth.tree import SourceTree
+from revsynth.workflows.project import Project
+from revsynth.workflows.snapshot import version_under_review
+from revsynth.workflows.target import Target
+
+_SNIFFED_BYTES = 8000
+
+
+@dataclass(frozen=True)
+class Request:
+    linters: bool = True
+    ai: bool = True
+    # Specialists by name. None leaves the choice to the change's content.
+    agents: tuple[str, ...] | None = None
+    all_agents: bool = False
+    # (i, n): only the i-th of n shares of the files.
+    shard: tuple[int, int] | None = None
+    # Use the cache, and update the findings file, under the project's root.
+    remember: bool = True
+    # The folder whose `.venv`, `node_modules` and scripts may be run, if not the project's root.
+    home: Path | None = None
+
+    def has_share_of(self, file: str | None) -> bool:
+        """By a hash of the path, so that every runner agrees without asking the others."""
+        return self.shard is None or zlib.crc32((file or "").encode()) % self.shard[1] == self.shard[0] - 1
+
+
+@dataclass(frozen=True)
+class Workbench:
+    project: Project
+    target: Target
+    request: Request
+    # The version under review, which need not be the work tree.
+    tree: SourceTree
+    # The target's regular text files that the configuration does not exclude, of all shards.
+    files: list[str]
+    site: Site
+    cache: Cache
+
+
+@contextmanager
+def workbench(project: Project, target: Target, request: Request) -> Iterator[Workbench]:
+    with version_under_review(project.tree, target) as tree:
+        files = [file for file in target.files if _is_reviewable(file, project, tree)]
+        site, cache = Site(request.home or project.root), Cache(project.root if request.remember else None)
+        yield Workbench(project, target, request, tree, files, site, cache)
+
+
+def _is_reviewable(file: str, project: Project, tree: SourceTree) -> bool:
+    path = project.root / file
+    if matches(file, project.config.exclude) or path == project.baseline_path or path.is_symlink():
+        return False
+    data = tree.data(file)
+    return data is not None and b"\0" not in data[:_SNIFFED_BYTES]
