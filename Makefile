@@ -5,7 +5,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constr
 .PHONY: demo test lint schemas bench vsix test-editors test-model
 
 demo: .venv/.runtime
-	$(BIN)/revsynth merge examples/reviews --root examples/shop
+	cd examples/shop && ../../$(BIN)/revsynth merge ../reviews --root .
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto

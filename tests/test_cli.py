@@ -79,7 +79,7 @@ def test_inputs_are_files_folders_and_standard_input(work):
     report = work.report("merge", "codex=in/deep", "x=y.json", "-", stdin="b.py:1:1: E999 Broken\n")
     assert [(run["reviewer"], run["engine"]) for run in report["runs"]] == [
         ("a", "codex"),
-        ("stdin", "stdin"),
+        ("flake8", "flake8"),
         ("x=y", "ai"),
     ]
     assert '"totalFindings": 2' in work.read("in/out.json")

@@ -7,7 +7,6 @@ from revsynth.reports import markdown
 from revsynth.reports.formats import View
 from revsynth.reports.suggestion import Suggestion, suggestion_for
 from revsynth.tree import SourceTree
-from revsynth.triage.curate import Comment
 from revsynth.triage.rank import triage
 from tests.pull_requests.findings import CREDENTIALS, INJECTION, MISSING_INDEX, NAMING, answers, finding
 
@@ -89,4 +88,4 @@ def test_an_exact_fix_that_still_applies_widens_to_whole_lines(work, span, text,
     fix = Fix("Change it", (Edit(Location("app.py", *span), text, before),), exact)
     claim = Finding("lint", "lint", "Wrong", file="app.py", line=2, fixes=(fix,))
     review = triage([Run("lint", "lint", findings=(claim,))], Config())
-    assert suggestion_for(Comment(review.issues), SourceTree(work.root)) == expected
+    assert suggestion_for(review.issues, SourceTree(work.root)) == expected

@@ -10,6 +10,10 @@ def command() -> None:
 
     An editor starts this. It shows the findings that `revsynth check` keeps in .revsynth/findings.sarif,
     and those of any reports listed in the editor's settings.
+
+    \b
+    Example, as the server's command in an editor's settings:
+      revsynth lsp --stdio
     """
     from revsynth.lsp.server import serve
 

@@ -72,7 +72,7 @@ def _log(driver: Json, category: str, alerts: list[Json]) -> bytes:
         tool=sarif_om.Tool(driver=driver | {"rules": [rules[i] for i in sorted(rules.keys() & used)]}),
         automation_details=sarif_om.RunAutomationDetails(id=automation_id(category)),
         column_kind="unicodeCodePoints",
-        results=nodes.encoded(alerts),
+        results=alerts,
     )
     return nodes.encode_log([run])
 

@@ -37,7 +37,7 @@ def _run(run: Run) -> Any:
         tool=sarif_om.Tool(driver=sarif_om.ToolComponent(name=run.reviewer, rules=rules)),
         invocations=[invocation],
         column_kind="unicodeCodePoints",
-        results=nodes.encoded(map(_result, run.findings)),
+        results=map(_result, run.findings),
         properties=stored.run_properties([run]),
     )
 

@@ -47,7 +47,7 @@ def write_review(
             sarif_om.Invocation(execution_successful=True, tool_execution_notifications=troubles or None)
         ],
         column_kind="unicodeCodePoints",
-        results=nodes.encoded(
+        results=(
             _result(issue, anchor, rule_id, anchor.file or project_file, hashes)
             for issue, anchor, rule_id in zip(review.issues, anchors, ids, strict=True)
         ),

@@ -1,7 +1,8 @@
 """The parts that every SARIF document revsynth writes is made of."""
 
+import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 from urllib.parse import quote
@@ -22,21 +23,22 @@ _MOST_RELATED, _MOST_FLOWS, _MOST_STEPS = 100, 10, 100
 
 
 def encode_log(runs: list[Any]) -> bytes:
-    log = sarif_om.SarifLog(schema_uri=_SCHEMA, version="2.1.0", runs=runs)
-    return msgspec.json.Encoder().encode_lines([_plain(log)])
+    """Each run's `results` may be any iterable of plain data, which is encoded as it is made.
 
-
-def encoded(results: Iterable[Json]) -> msgspec.Raw:
-    """The list of results. They are plain data, each encoded as soon as it is made.
-
-    One sarif-om object for each of their nodes would double the time and memory of a large merge.
+    One sarif-om object for each node of each result would double the time and memory of a large merge.
     """
-    encoder, array = msgspec.json.Encoder(), bytearray(b"[")
-    for result in results:
-        encoder.encode_into(result, array, -1)
-        array += b","
-    array[max(1, len(array) - 1) :] = b"]"
-    return msgspec.Raw(array)
+    gap = b"\0"  # JSON never holds this byte.
+    emptied = [attrs.evolve(run, results=[msgspec.Raw(gap)]) for run in runs]
+    log = sarif_om.SarifLog(schema_uri=_SCHEMA, version="2.1.0", runs=emptied)
+    *openings, ending = msgspec.json.encode(_plain(log)).split(gap)
+    output = io.BytesIO()
+    for opening, run in zip(openings, runs, strict=True):
+        output.write(opening)
+        for number, result in enumerate(map(msgspec.json.encode, run.results)):
+            output.write(b",\n" if number else b"\n")
+            output.write(result)
+    output.write(ending + b"\n")
+    return output.getvalue()
 
 
 def text(content: str) -> Any:
