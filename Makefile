@@ -24,6 +24,7 @@ schemas: .venv/.dev
 	$(BIN)/python -m scripts.schemas
 
 bench: .venv/.dev
+	@$(BIN)/python -m compileall -q src
 	$(BIN)/python -m benchmarks
 
 vsix:
@@ -41,4 +42,5 @@ $(BIN)/python:
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable '.[dev]'
+	@$(BIN)/python -m compileall -q src
 	@touch $@ .venv/.runtime

@@ -80,8 +80,10 @@ def as_number(value: object) -> float | None:
 
 def as_position(value: object, *, first: int = 1) -> int | None:
     """A line or column counted from 1, given one counted from `first`."""
+    if value is None:
+        return None
     if type(value) is not int:
-        number = None if value is None else as_number(value)
+        number = as_number(value)
         if number is None:
             return None
         value = int(number)

@@ -62,7 +62,15 @@ def command(
         report = rendered(review, project, change, report_as)
     tell_troubles(runs, allow_failures=project.config.allow_failures)
     deliver(report, report_as)
+    _leave_unfreed(runs, review, project)
     sys.exit(exit_code(review, project.config))
+
+
+def _leave_unfreed(*objects: object) -> None:
+    """Freeing them one by one at exit would take a tenth of a large merge. A frozen cycle is never freed."""
+    cycle: list[object] = [objects]
+    cycle.append(cycle)
+    gc.freeze()
 
 
 def _change(project: Project, staged: bool, ref: str | None) -> Change | None:

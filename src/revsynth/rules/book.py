@@ -51,9 +51,12 @@ class RuleBook:
 
     def _entry(self, finding: Finding) -> tuple[Rule | None, bool]:
         key = (finding.tool, finding.rule)
-        if key not in self._entries:
-            self._entries[key] = self._look_up(finding.tool, finding.rule) if finding.tool else (None, False)
-        return self._entries[key]
+        entry = self._entries.get(key)
+        if entry is None:
+            entry = self._entries[key] = (
+                self._look_up(finding.tool, finding.rule) if finding.tool else (None, False)
+            )
+        return entry
 
     def _look_up(self, tool: str, rule: str | None, seen: tuple[_Name, ...] = ()) -> tuple[Rule | None, bool]:
         name = canonical(tool, rule)

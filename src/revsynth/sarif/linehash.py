@@ -5,9 +5,8 @@ spaces and tabs. A count follows, of the lines up to this one that have the same
 """
 
 import re
-from collections import Counter
 from collections.abc import Collection
-from itertools import accumulate
+from itertools import accumulate, compress
 
 _WINDOW = 100
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
@@ -30,15 +29,19 @@ def line_hashes(data: bytes, lines: Collection[int]) -> dict[int, str]:
         text = data.translate(None, b" \t").decode()
     else:
         text = _ASTRAL.sub(_surrogates, data.decode(errors="replace").replace(" ", "").replace("\t", ""))
-    last = max(lines)
-    starts = list(accumulate([len(line) + 1 for line in text.split("\n", last)[:last][:-1]], initial=0))
-    windows = [text[start : start + _WINDOW] for start in starts]
-    hashes, earlier, counted = {}, Counter[str](), 0
-    for number in sorted(lines):
-        if number <= len(windows):
-            earlier.update(windows[counted:number])
-            window, counted = windows[number - 1], number
-            hashes[number] = f"{_polynomial(window):x}:{earlier[window]}"
+    rows = text.split("\n", max(lines))[: max(lines)]
+    ends = list(accumulate(map(len, rows), initial=0))
+    wanted = {rows[number - 1][:_WINDOW] for number in lines if number <= len(rows)}
+    if any(len(row) == _WINDOW for row in wanted):
+        rows = [row[:_WINDOW] for row in rows]
+    hashes, earlier = {}, dict[str, int]()
+    # Only a line that reads like a wanted one can share its window.
+    for index in compress(range(len(rows)), map(wanted.__contains__, rows)):
+        start = ends[index] + index
+        window = text[start : start + _WINDOW]
+        count = earlier[window] = earlier.get(window, 0) + 1
+        if index + 1 in lines:
+            hashes[index + 1] = f"{_polynomial(window):x}:{count}"
     return hashes
 
 

@@ -75,15 +75,19 @@ class PlaceReader:
 
     def _file(self, value: object) -> str | None:
         artifact = as_object(value)
-        if not artifact.get("uri"):
-            artifact = as_object(item_at(self._artifacts, artifact.get("index")).get("location"))
         uri = artifact.get("uri")
+        if not uri:
+            artifact = as_object(item_at(self._artifacts, artifact.get("index")).get("location"))
+            uri = artifact.get("uri")
         if type(uri) is not str:
             return None
-        key = (uri, str(artifact.get("uriBaseId", "")))
-        if key not in self._files:
-            self._files[key] = self._resolve(*key)
-        return self._files[key]
+        base_id = artifact.get("uriBaseId")
+        key = (uri, base_id if type(base_id) is str else "")
+        try:
+            return self._files[key]
+        except KeyError:
+            file = self._files[key] = self._resolve(*key)
+            return file
 
     def _resolve(self, uri: str, base_id: str) -> str | None:
         path = path_of_uri(uri).replace("\\", "/")

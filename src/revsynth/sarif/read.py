@@ -1,5 +1,7 @@
 """Read any producer's SARIF log."""
 
+from msgspec.structs import replace
+
 from revsynth.engines import engine_leading
 from revsynth.errors import RevsynthError
 from revsynth.locator import Locator
@@ -10,6 +12,9 @@ from revsynth.sarif.rules import RuleTable, cwes_of, message_text, security_seve
 from revsynth.values import Json, as_list, as_object, as_objects, as_text
 
 _SEVERITIES: dict[str, Severity] = {"error": "high", "warning": "medium"}
+_EXTRAS = frozenset(
+    ("properties", "taxa", "fixes", "relatedLocations", "codeFlows", "kind", "baselineState", "suppressions")
+)
 _NOT_PROBLEMS = ("pass", "notApplicable", "informational")
 
 
@@ -51,30 +56,45 @@ class _RunReader:
         return Run(self._reviewer, self._engine, status, trouble, findings=findings)
 
     def finding(self, result: Json) -> Finding:
+        """This runs for every result, so it spells out what unpacking would do at twice the cost."""
         rule = self._rules.rule_of(result)
         text = message_text(result.get("message"), rule.messages) or rule.summary or rule.id
         locations = as_list(result.get("locations"))
-        security_severity, cwes = rule.security_severity, rule.cwes
-        if "properties" in result or "taxa" in result:
-            security_severity = security_severity_in(as_object(result.get("properties"))) or security_severity
-            cwes = tuple(sorted({*cwes, *cwes_of(result)}))
-        others = locations[1:] + as_list(result.get("relatedLocations"))
-        return Finding(
+        place = self._places.place(locations[0] if locations else None)
+        finding = Finding(
             self._reviewer,
             self._engine,
             text or "",
-            security_severity or _SEVERITIES.get(self._rules.level_of(result, rule), "low"),
+            rule.security_severity or _SEVERITIES.get(self._rules.level_of(result, rule), "low"),
             rule.confidence,
-            tool=self._tool,
-            rule=rule.id,
-            category="security" if rule.is_security or security_severity else None,
+            place.get("file"),
+            place.get("line"),
+            place.get("column"),
+            place.get("end_line"),
+            place.get("end_column"),
+            self._tool,
+            rule.id,
+            code=place.get("code"),
+            category="security" if rule.is_security else None,
             help_url=rule.help_url,
-            cwes=cwes,
+            cwes=rule.cwes,
+            hidden=None if text else "invalid",
+        )
+        is_plain = len(locations) < 2 and _EXTRAS.isdisjoint(result)
+        return finding if is_plain else self._with_extras(finding, result, locations[1:])
+
+    def _with_extras(self, finding: Finding, result: Json, other_locations: list[object]) -> Finding:
+        if "properties" in result or "taxa" in result:
+            finding = replace(finding, cwes=tuple(sorted({*finding.cwes, *cwes_of(result)})))
+            if severity := security_severity_in(as_object(result.get("properties"))):
+                finding = replace(finding, severity=severity, category="security")
+        others = other_locations + as_list(result.get("relatedLocations"))
+        return replace(
+            finding,
             fixes=self._places.fixes(result["fixes"]) if "fixes" in result else (),
             related=self._places.locations(as_objects(others)) if others else (),
             flows=self._places.flows(result["codeFlows"]) if "codeFlows" in result else (),
-            hidden=_hidden_reason(result) or (None if text else "invalid"),
-            **self._places.place(locations[0] if locations else None),
+            hidden=_hidden_reason(result) or finding.hidden,
         )
 
     def _trouble(self) -> str | None:

@@ -139,6 +139,8 @@ def message_text(message: object, templates: Mapping[str, Any]) -> str | None:
     if type(message) is not dict:
         return as_text(message)
     text, arguments = as_text(message.get("text")), message.get("arguments")
+    if text and not arguments and "](" not in text:
+        return text
     is_template = text is None or bool(arguments)
     if text is None:
         template = as_object(templates.get(as_text(message.get("id")) or ""))

@@ -62,13 +62,16 @@ def _neighbourhoods(findings: list[Finding], window: int) -> Iterator[Group]:
 
 def _match(neighbours: Group, book: RuleBook, window: int) -> list[Group]:
     """Rules decide between the linters that revsynth knows; text decides the rest."""
+    tools = {finding.tool for finding in neighbours}
     neighbours.sort(key=lambda finding: (finding.line or 0, msgspec.json.encode(finding)))
-    linted = [finding for finding in neighbours if finding.tool]
-    groups = pair(linted, book, window) + [[finding] for finding in neighbours if not finding.tool]
-    only_rules = len(linted) == len(neighbours) and (
-        len({finding.tool for finding in linted}) == 1 or all(map(book.rule_of, linted))
-    )
-    if only_rules or len(groups) == 1:
+    if None in tools:
+        groups = pair([finding for finding in neighbours if finding.tool], book, window)
+        groups += [[finding] for finding in neighbours if not finding.tool]
+    elif len(tools) == 1:
+        return [[finding] for finding in neighbours]
+    else:
+        groups = pair(neighbours, book, window)
+    if len(groups) == 1 or all(map(book.rule_of, neighbours)):
         return groups
     from revsynth.triage.linkage import link
 

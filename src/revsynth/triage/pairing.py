@@ -15,16 +15,17 @@ from revsynth.rules.book import Rule, RuleBook
 class _Fault:
     """Findings of different linters that are known to be the same."""
 
-    __slots__ = ("column", "first", "last", "members", "name", "tools")
+    __slots__ = ("column", "drifts", "first", "last", "members", "name", "overlaps", "tools")
 
     def __init__(self, finding: Finding, rule: Rule | None) -> None:
         self.members = [finding]
         self.tools = frozenset([finding.tool])
-        self.name = _name_in(finding, rule)
+        self.name = _name_in(finding, rule) if rule and rule.subject else None
+        self.drifts, self.overlaps = (rule.drifts, rule.overlaps) if rule else (False, ())
         self.column = finding.column or 0
         # The last first line and the first last line of the members, so that groups cannot chain.
         self.first = finding.line or 0
-        self.last = max(self.first, finding.end_line or 0)
+        self.last = finding.end_line or self.first
 
     def absorb(self, other: "_Fault") -> None:
         self.members += other.members
@@ -49,16 +50,16 @@ def pair(findings: list[Finding], book: RuleBook, window: int) -> list[list[Find
 
     No group has two findings of one linter, or findings whose ranges are more than `window` lines apart.
     """
-    by_kind: dict[str, list[Finding]] = defaultdict(list)
+    by_kind: dict[str, list[_Fault]] = defaultdict(list)
     by_text: dict[object, list[Finding]] = defaultdict(list)
     for finding in findings:
         if rule := book.rule_of(finding):
-            by_kind[rule.kind].append(finding)
+            by_kind[rule.kind].append(_Fault(finding, rule))
         else:
             by_text[finding.line, finding.description].append(finding)
     groups = [group for alike in by_text.values() for group in _of_one_text(alike)]
     if by_kind:
-        groups += (fault.members for fault in _of_known_rules(by_kind, book, window))
+        groups += [fault.members for fault in _of_known_rules(by_kind, window)]
     return groups
 
 
@@ -89,20 +90,32 @@ def _of_one_text(findings: list[Finding]) -> list[list[Finding]]:
     return [fault.members for fault in _on_one_line([_Fault(finding, None) for finding in findings])]
 
 
-def _of_known_rules(by_kind: dict[str, list[Finding]], book: RuleBook, window: int) -> list[_Fault]:
-    faults: dict[str, list[_Fault]] = {}
+def _of_known_rules(by_kind: dict[str, list[_Fault]], window: int) -> list[_Fault]:
     overlapping: list[tuple[str, str]] = []
-    for kind, findings in by_kind.items():
-        rules = [rule for finding in findings if (rule := book.rule_of(finding))]
-        faults[kind] = list(map(_Fault, findings, rules))
-        if len({finding.tool for finding in findings}) > 1:
-            reach = window if any(rule.drifts for rule in rules) else 0
-            faults[kind] = _across_lines(_on_one_line(faults[kind]), reach)
-        overlapping += ((kind, other) for other in rules[0].overlaps if other in by_kind and kind < other)
+    for kind, faults in by_kind.items():
+        for other in faults[0].overlaps:
+            if other in by_kind and kind < other:
+                overlapping.append((kind, other))
+        if len(faults) > 1:
+            by_kind[kind] = _of_one_kind(faults, window)
     mixed: list[_Fault] = []
-    for kinds in sorted(overlapping):
-        mixed += _take_overlaps(*(faults[kind] for kind in kinds))
-    return [fault for each in (*faults.values(), mixed) for fault in each]
+    for kind, other in sorted(overlapping):
+        mixed += _take_overlaps(by_kind[kind], by_kind[other])
+    return [fault for each in (*by_kind.values(), mixed) for fault in each]
+
+
+def _of_one_kind(faults: list[_Fault], window: int) -> list[_Fault]:
+    tools = {fault.tools for fault in faults}
+    if len(tools) == 1:
+        return faults
+    first, *rest = faults
+    # Most often each linter has said it once, on one line, and the passes have nothing to choose between.
+    is_once_each = len(tools) == len(faults) and first.first == rest[-1].first
+    if is_once_each and len({fault.name for fault in faults if fault.name}) < 2:
+        for fault in rest:
+            first.absorb(fault)
+        return [first]
+    return _across_lines(_on_one_line(faults), window if any(fault.drifts for fault in faults) else 0)
 
 
 def _on_one_line(faults: list[_Fault]) -> list[_Fault]:
@@ -134,7 +147,7 @@ def _take_overlaps(ones: list[_Fault], others: list[_Fault]) -> list[_Fault]:
 
 def _join(faults: list[_Fault], key: _Key, gap: int | None = None) -> list[_Fault]:
     """Let each fault join an earlier one with its key: the leftmost, or with `gap` the nearest in reach."""
-    if len(faults) < 2:
+    if len({fault.tools for fault in faults}) < 2:
         return faults
     # Faults in one queue can take the same partners, so only each queue's head needs a look.
     waiting: dict[Hashable, dict[tuple[frozenset[str | None], bool], deque[_Fault]]] = defaultdict(dict)
