@@ -35,6 +35,9 @@ def test_version_and_every_commands_help(work):
         ("broken.json skipped.json --allow-failures", 2),
         ("good.json missing.json", 2),
         ("good.json --staged", 2),
+        ("good.json -o good.json", 2),
+        ("good.json --filter-mode added", 2),
+        ("good.json --min-confidence 250", 2),
         ("good.json --baseline nowhere.json", 2),
     ],
 )
@@ -89,7 +92,23 @@ def test_a_tool_that_ran_in_a_subfolder_is_given_its_base(work):
     work.write("app.py", "")
     work.write("web/app.py", "")
     work.write("r.json", sarif_log(sarif_result()))
-    assert work.report("merge", "r.json", "--base", "r.json=web")["findings"][0]["file"] == "web/app.py"
+    assert work.report("merge", "r.json", "--ran-in", "r.json=web")["findings"][0]["file"] == "web/app.py"
+
+
+def test_a_format_can_be_given_for_one_input(work):
+    inputs = work.write("flake8.txt", ""), work.write("r.json", [claim(LEAK)])
+    work.run("merge", *inputs, code=3)
+    assert len(work.report("merge", *inputs, "--from", "flake8.txt=lines")["findings"]) == 1
+    assert (
+        "names none of the inputs" in work.run("merge", *inputs, "--from", "other.txt=lines", code=2).stderr
+    )
+
+
+@pytest.mark.parametrize(
+    "line", ["a.py:3: [F821] undefined name 'x'", "a.py:3: [E0602(undefined-variable), f] Undefined"]
+)
+def test_codes_in_brackets_are_rules(work, line):
+    work.run("merge", "-", "--fail-on=high", stdin=line, code=1)
 
 
 def test_convert_writes_a_run_for_each_reviewer_with_its_own_rules(work):

@@ -36,6 +36,7 @@ def test_settings_as_windows_saves_them(work, encoding):
         ('[reviewers.x]\ncommand = "lint ."', "reviewers.x.command should be a valid list, not 'lint .'"),
         ('reviewers = ["ruff"]', "reviewers should be a table, not ['ruff']"),
         ("[specialists.api]", "specialists.api.prompt is missing"),
+        ('[reviewers.ruff]\nfail-on = "low"', "Put 'fail-on' above the first table"),
         ("version = 2", "format version 2; upgrade revsynth"),
         ("fail-on = high", "is not valid TOML: Invalid value (at line 1, column 11)"),
     ],

@@ -33,6 +33,7 @@ def shop(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
     work = Workspace(tmp_path / "examples/shop")
+    shutil.copytree(PROJECT / "examples/reviews", work.root / "reviews")
     work.git("init", "--quiet", "--initial-branch=main")
     work.commit()
     return work

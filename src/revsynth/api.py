@@ -44,11 +44,17 @@ def merge(
     return review
 
 
-def render(review: Review, format: str = "text", *, root: _PathLike | None = None) -> str:  # noqa: A002
+def render(
+    review: Review,
+    format: str = "text",  # noqa: A002
+    *,
+    root: _PathLike | None = None,
+    config: _PathLike | None = None,
+) -> str:
     """The review in one of the command line's formats, whole and without colour."""
     if format not in formats.FORMATS:
         raise RevsynthError(f"format must be one of {', '.join(formats.FORMATS)}, not {format!r}")
-    project = open_project(_path(root))
+    project = open_project(_path(root), _path(config))
     report = formats.render(review, format, formats.View(project.tree, project.config))
     return report if isinstance(report, str) else report.decode()
 

@@ -151,12 +151,17 @@ def _explained(problem: "ErrorDetails") -> str:
     key = ".".join(path) or "the settings"
     if problem["type"] == "unexpected_keyword_argument":
         section = _SECTIONS[path[0]] if len(path) > 1 else Config
-        known = [name.replace("_", "-") for name in section.__dataclass_fields__]
-        return f"unknown key {key!r}. Did you mean {nearest(path[-1], known)!r}?"
+        if len(path) > 1 and path[-1] in _keys_of(Config):
+            return f"unknown key {key!r}. Put {path[-1]!r} above the first table"
+        return f"unknown key {key!r}. Did you mean {nearest(path[-1], _keys_of(section))!r}?"
     if problem["type"] == "missing":
         return f"{key} is missing"
     wanted = "should be a table" if problem["type"] in ("dataclass_type", "dict_type") else problem["msg"]
     return f"{key} {wanted.removeprefix('Input ')}, not {problem['input']!r}"
+
+
+def _keys_of(section: Any) -> list[str]:
+    return [name.replace("_", "-") for name in section.__dataclass_fields__]
 
 
 def nearest(word: str, known: list[str]) -> str:

@@ -24,12 +24,6 @@ def code_of(line: str) -> str:
     return line[: _CODE_LENGTH * 2].strip()[:_CODE_LENGTH]
 
 
-def prefix_of(text: str, length: int, unit: ColumnUnit) -> str:
-    """The start of `text` that is `length` units long."""
-    codec, width = _CODECS[unit]
-    return text[:length].encode(codec, "replace")[: length * width].decode(codec, "ignore")
-
-
 def length_in(text: str, unit: ColumnUnit) -> int:
     codec, width = _CODECS[unit]
     return len(text.encode(codec, "replace")) // width

@@ -33,6 +33,8 @@ _Position = Annotated[int, Meta(ge=1)] | None
 
 WEIGHTS: Final[dict[Severity, int]] = {"critical": 4, "high": 3, "medium": 2, "low": 1}
 DEFAULT_CONFIDENCE: Final = 0.7
+# The code scanning category, within which one upload replaces another.
+DEFAULT_CATEGORY: Final = "revsynth"
 # AI reviewers that name no engine all count as this one, so that they cannot confirm each other.
 UNNAMED_ENGINE: Final = "ai"
 
@@ -200,7 +202,7 @@ class Issue(Struct, frozen=True, gc=False):
 
 
 class Review(Struct, frozen=True):
-    """The result of a merge. Every finding read is a member of exactly one issue, shown or hidden."""
+    """The result of a merge. No finding is dropped: each is in one of the shown or hidden issues."""
 
     # Without their findings, which are in the issues.
     runs: tuple[Run, ...]

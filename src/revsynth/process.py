@@ -1,6 +1,7 @@
 """Run other programs: never through a shell, always with limits, and leaving no child behind."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from revsynth.errors import RevsynthError
 
 OUTPUT_LIMIT = 2**30
 
+_ERROR_LINE = re.compile(r"(?:error|fatal):", re.IGNORECASE)
 _KEPT_OF_FLOOD = 2**20
 _SECONDS_TO_CLEAN_UP = 2
 _LONGEST_PAUSE = 0.02
@@ -32,9 +34,10 @@ class Finished:
 
     @property
     def last_words(self) -> str:
-        """The end of what it said about its trouble, on one line."""
+        """What it said about its trouble, on one line: from its last error line, else the end."""
         lines = (self.stderr.strip() or self.stdout.strip())[-2000:].decode(errors="replace").splitlines()
-        return " ".join(" ".join(lines[-3:]).split())[-300:]
+        errors = [number for number, line in enumerate(lines) if _ERROR_LINE.search(line)]
+        return " ".join(" ".join(lines[errors[-1] if errors else -3 :][:3]).split())[:300]
 
 
 def run(

@@ -109,10 +109,12 @@ def test_ignore_comments(project):
         "print(b)",
         "# revsynth: ignore[F821] set by the host",
         "print(c)",
-        "print(d)  # revsynth: ignore[E722]",
+        "print(d)  # revsynth: ignore [E722]",
+        "print('see revsynth: ignore', e)",
+        "print(f)  # noqa: E501 revsynth: ignore[f821]",
     ]
     project.write("a.py", "\n".join(source))
-    assert lines(project) == [2, 5]
+    assert lines(project) == [2, 5, 6]
 
 
 def test_fix_applies_exact_fixes_and_reports_the_rest(project):
@@ -126,9 +128,9 @@ def test_fix_applies_exact_fixes_and_reports_the_rest(project):
 def test_fix_leaves_text_that_no_longer_matches(project):
     project.write("a.py", "import os\n")
     project.git("add", "a.py")
-    project.write("a.py", "import re\nre.purge()\n")
+    project.write("a.py", "import os\nos.getcwd()\n")
     assert "No exact fix applies" in project.run("check", "--staged", "--fix").stderr
-    assert project.read("a.py") == "import re\nre.purge()\n"
+    assert project.read("a.py") == "import os\nos.getcwd()\n"
 
 
 def test_fixes_do_not_empty_a_block_together(project):

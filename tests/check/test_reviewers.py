@@ -247,3 +247,45 @@ def test_stored_findings_add_up_and_outlast_a_crash(work, programs, flagger):
     work.run("check", "b.py", code=2)
     assert stored() == names[1:]
     assert work.read(".revsynth/.gitignore") == "*\n"
+
+
+def test_stored_findings_go_with_their_reviewer(work, flagger):
+    work.write("a.py", "BAD\n")
+    for name in ("old", "new"):
+        configure(work, **{name: flagger})
+        work.run("check", "--all", "--no-ai")
+    assert rules(work.report("merge", ".revsynth/findings.sarif")) == {("new", None)}
+
+
+def test_mypy_copes_with_equal_module_names_and_keeps_out_of_excluded_files(work, programs):
+    programs.link("mypy")
+    work.write("revsynth.toml", 'exclude = ["vendor/"]')
+    work.write("vendor/lib.py", "print(x)\n")
+    names = [work.write(f"{folder}/conftest.py", "import vendor.lib\nprint(x)\n") for folder in "ab"]
+    assert [entry["file"] for entry in work.report("check", "--all", code=1)["findings"]] == names
+
+
+def test_a_language_without_a_linter_is_pointed_out(work, programs):
+    programs.script("shellcheck", "exit(1)")
+    work.write("a.py", "print(x)\n")
+    for command in (["check", "--all"], ["init"]):
+        assert "warning: some files have no linter; ruff would" in work.run(*command).stderr
+
+
+def test_a_linters_own_complaint_is_passed_on(work, programs, ruff):
+    quiet = {"command": [programs.script("quiet", "import sys; print('no rules found', file=sys.stderr)")]}
+    configure(work, ruff={"args": ["--select ALL"]}, quiet=quiet)
+    error = work.run("check", work.write("a.py", ""), code=3).stderr
+    assert "unexpected argument '--select ALL'" in error
+    assert "quiet may be incomplete: it only said: no rules found" in error
+
+
+def test_one_tool_under_two_names_does_not_confirm_itself(work, ruff):
+    configure(work, ruff={}, again={"command": ["ruff", "check", "--output-format=json", "{files}"]})
+    [entry] = work.report("check", work.write("a.py", "print(x)\n"), code=1)["findings"]
+    assert entry["classification"] == "COMPLEMENT"
+
+
+def test_a_check_with_nothing_to_review_can_be_merged(work, ruff):
+    work.run("check", work.write("README.md", ""), "--format=sarif", "-o", "empty.sarif")
+    assert work.report("merge", "empty.sarif")["findings"] == []

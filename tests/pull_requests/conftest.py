@@ -17,6 +17,7 @@ def scratch(tmp_path, monkeypatch):
 def hub(tmp_path, monkeypatch, scratch):
     # Whatever goes wrong, git cannot leave this machine.
     monkeypatch.setenv("GIT_ALLOW_PROTOCOL", "file")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     with StandIn() as github:
         for name, value in github.env.items():
             monkeypatch.setenv(name, value)

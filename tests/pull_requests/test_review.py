@@ -208,3 +208,28 @@ def test_the_rules_decide_when_the_curator_fails(hub, clone, answer):
     review = payload(clone, env={"ENGINE_DECIDES": answer})
     assert [comment["line"] for comment in review["comments"]] == [20]
     assert "The curator model failed, so rules chose the comments" in review["body"]
+
+
+def test_all_agents_runs_every_specialist(hub, clone):
+    hub.open({"app.py": app({20: ROUNDING})})
+    assert "performance-reviewer (model), ruff, security-reviewer" in payload(clone, "--all-agents")["body"]
+
+
+def test_a_pull_request_cannot_ignore_its_own_findings(hub, clone):
+    hub.open({"app.py": app({1: "import os  # revsynth: ignore"})})
+    assert [comment["line"] for comment in payload(clone)["comments"]] == [1]
+
+
+def test_an_optional_engines_outage_leaves_the_commit_to_be_reviewed(hub, clone):
+    config = clone.write("mine.toml", CONFIG.replace("[engines.model]", "[engines.model]\noptional = true"))
+    pull = hub.open({"app.py": app({20: ROUNDING})})
+    clone.run("pr", "1", "--yes", "--config", config, env={"ENGINE_FAILS": "quality"})
+    clone.run("pr", "1", "--yes", "--config", config)
+    assert [pull.comments(number) for number in range(len(pull.reviews))] == [[], [("app.py", 20)]]
+
+
+def test_what_was_previewed_is_posted_without_asking_again(hub, clone):
+    pull = hub.open({"app.py": app({20: ROUNDING})})
+    payload(clone)
+    clone.run("pr", "1", "--yes", env={"ENGINE_FAILS": "quality"})
+    assert pull.comments() == [("app.py", 20)]

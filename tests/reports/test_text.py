@@ -46,7 +46,7 @@ def test_the_report_is_grouped_by_file_with_the_worst_first(work):
         "            lint R1 · confidence 70%\n"
         "\n"
         "Hidden: 1 suppressed by its tool.\n"
-        "4 findings, 2 issues, 1 hidden (1 high, 1 medium)\n"
+        "4 findings, 2 issues, 1 hidden (shown: 1 high, 1 medium)\n"
     )
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from revsynth.cli.console import say
+from revsynth.config import nearest
 from revsynth.errors import RevsynthError
 from revsynth.triage.gate import COULD_NOT_RUN
 from revsynth.version import __version__
@@ -39,6 +40,13 @@ class _Commands(click.Group):
             return None
         command: click.Command = import_module(f"revsynth.cli.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in _COMMANDS and not ctx.resilient_parsing:
+            ctx.fail(f"No such command {args[0]!r}. Did you mean {nearest(args[0], list(_COMMANDS))!r}?")
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         """The one place where errors become messages and exit codes."""

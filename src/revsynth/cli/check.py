@@ -17,9 +17,10 @@ from revsynth.cli.options import (
     project_of,
     report_options,
 )
-from revsynth.cli.reporting import deliver, rendered, tell_troubles
+from revsynth.cli.reporting import deliver, rendered, tell_lacking, tell_troubles, terminal_view
 from revsynth.model import Issue
-from revsynth.reports.wording import count, one_line, short_id, where
+from revsynth.reports.text import clickable
+from revsynth.reports.wording import count, one_line, short_id
 from revsynth.tree import SourceTree
 from revsynth.triage.gate import BLOCKED, PASSED, blocking, exit_code
 from revsynth.workflows import target as targets
@@ -75,6 +76,7 @@ def command(**options: Any) -> None:
     if options["fix"] and _fix(checked, project, target):
         project, target, checked = _check(options)
     tell_troubles(checked.runs, allow_failures=project.config.allow_failures)
+    tell_lacking(checked.lacking)
     if checked.context and checked.context.withheld:
         say(
             f"Kept from AI reviewers, as they look like secrets: {one_line(', '.join(checked.context.withheld), 300)}"
@@ -87,7 +89,7 @@ def command(**options: Any) -> None:
     deliver(rendered(checked.review, project, target.change, report_as), report_as)
     code = exit_code(checked.review, project.config)
     if code == BLOCKED:
-        say(_way_forward(blocking(checked.review, project.config), project, target))
+        say(_way_forward(blocking(checked.review, project.config), project, target, options["ref"]))
     sys.exit(code)
 
 
@@ -127,11 +129,11 @@ def _fix(checked: Checked, project: Project, target: Target) -> bool:
     """Whether what is under review has changed."""
     from revsynth.workflows.fix import apply_fixes
 
-    fixed = apply_fixes(checked.review.issues, project.root)
+    fixed = apply_fixes(checked.review.issues, project.tree, target)
     if not fixed:
-        say("No exact fix applies.")
+        say("No exact fix applies. Files that differ from the reviewed version are left alone.")
         return False
-    advice = "" if target.revision is None else " Stage the fixes with git add."
+    advice = "" if target.revision is None else " The report below stands until you git add them."
     say(
         f"Fixed {count(len(fixed), 'issue')} in {count(len({issue.file for issue in fixed}), 'file')}.{advice}"
     )
@@ -144,22 +146,27 @@ def _why_nothing(target: Target) -> str:
     return f"Nothing to review: no reviewer takes any of the {target.description}."
 
 
-def _way_forward(blockers: list[Issue], project: Project, target: Target) -> str:
+def _way_forward(blockers: list[Issue], project: Project, target: Target, ref: str | None) -> str:
+    view = terminal_view(project)
     lines = [f"\nBlocked by {count(len(blockers), 'issue')} of severity {project.config.fail_on} or worse:"]
-    lines += [
-        f"  {short_id(i)}  {one_line(where(i))}  {one_line(i.title or i.description, 60)}"
-        for i in blockers[:_MOST_NAMED]
-    ]
+    for issue in blockers[:_MOST_NAMED]:
+        place = f"  {short_id(issue)}  {clickable(issue, view)}  "
+        lines.append(place + one_line(issue.title or issue.description, max(20, view.width - len(place))))
     if len(blockers) > _MOST_NAMED:
         lines.append(f"  and {len(blockers) - _MOST_NAMED:,} more")
-    is_fixable = any(fix.exact for issue in blockers for fix in issue.fixes)
     is_staged = target.revision == targets.INDEX
-    skip = "SKIP=revsynth git commit" if _is_hook() else "git commit --no-verify"
+    change = " --staged" if is_staged else f" --diff {ref}" if ref else ""
+    scope = {"all": " --all", "files": " FILE...", "diff": change}[target.scope]
+    is_fixable = any(fix.exact for issue in blockers for fix in issue.fixes)
     ways = {
-        "Fix it": ("revsynth check --fix" if is_fixable else "edit the code")
-        + (", then git add" if is_staged else ""),
-        "Dismiss it": f'revsynth dismiss {short_id(blockers[0])} --reason "..."  (or comment "revsynth: ignore")',
-        "Accept all": "revsynth baseline" if target.scope == "all" else None,
-        "Skip once": skip if is_staged else None,
+        "Fix it": f"revsynth check{scope} --fix" if is_fixable else "edit the code",
+        "Dismiss it": f'revsynth dismiss {short_id(blockers[0])} --reason "..."',
+        "Ignore it": 'comment the line with "revsynth: ignore"',
     }
-    return "\n".join([*lines, *(f"{label + ':':<12}{way}" for label, way in ways.items() if way)])
+    if is_staged:
+        ways["Fix it"] += ", then git add"
+        ways["Dismiss it"] += f", then git add {os.path.relpath(project.baseline_path)}"
+        ways["Skip once"] = "SKIP=revsynth git commit" if _is_hook() else "git commit --no-verify"
+    elif target.scope == "all":
+        ways["Accept all"] = "revsynth baseline"
+    return "\n".join([*lines, *(f"{label + ':':<12}{way}" for label, way in ways.items())])

@@ -1,19 +1,18 @@
 """`revsynth convert`."""
 
 import sys
-from pathlib import Path
 from typing import Any
 
 import click
 from msgspec.structs import replace
 
 from revsynth.cli.console import write
-from revsynth.cli.options import input_options, output_option, project_of, project_options
+from revsynth.cli.options import input_options, inputs_of, output_option, project_of, project_options
 from revsynth.cli.reporting import tell_troubles
 from revsynth.rules.book import RuleBook
 from revsynth.sarif.converted import write_runs
-from revsynth.triage.gate import COULD_NOT_RUN, INCOMPLETE, PASSED, nobody_ran
-from revsynth.workflows.inputs import find_inputs, read_runs
+from revsynth.triage.gate import runs_code
+from revsynth.workflows.inputs import read_runs
 
 
 @click.command("convert")
@@ -21,9 +20,7 @@ from revsynth.workflows.inputs import find_inputs, read_runs
 @output_option
 @input_options
 @project_options
-def command(
-    argument: str, output: Path | None, input_format: str | None, bases: tuple[str, ...], **options: Any
-) -> None:
+def command(argument: str, **options: Any) -> None:
     """Convert one reviewer's output to SARIF.
 
     Nothing is merged or left out. A reviewer that failed is written as a failed run.
@@ -36,8 +33,8 @@ def command(
     """
     project = project_of(options)
     book = RuleBook(project.config.rules)
-    runs = read_runs(find_inputs([argument], skip=output), project.tree, input_format, bases)
-    tell_troubles(runs)
-    write(write_runs(replace(run, findings=tuple(map(book.rated, run.findings))) for run in runs), output)
-    has_failure = any(run.status == "failed" for run in runs)
-    sys.exit(COULD_NOT_RUN if nobody_ran(tuple(runs)) else INCOMPLETE if has_failure else PASSED)
+    runs = read_runs(inputs_of([argument], options), project.tree)
+    tell_troubles(runs, allow_failures=project.config.allow_failures)
+    rated = (replace(run, findings=tuple(map(book.rated, run.findings))) for run in runs)
+    write(write_runs(rated), options["output"])
+    sys.exit(runs_code(runs, project.config))

@@ -53,7 +53,7 @@ def command(
 
     if options["fail_on"] and mode != "review":
         raise click.UsageError(f"--fail-on is for review: {mode} has no severities.")
-    project, report_as = project_of(options), ReportOptions(format_name, output, None, "revsynth")
+    project, report_as = project_of(options), ReportOptions(format_name, output)
     inputs = [each for each in find_inputs(arguments, skip=output) if not _is_same(each.path, context)]
     if not inputs:
         raise click.UsageError("The context is the only input.")

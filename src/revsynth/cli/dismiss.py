@@ -6,11 +6,19 @@ from typing import Any
 import click
 
 from revsynth.cli.console import say
-from revsynth.cli.options import at_most_one, baseline_option, project_of, project_options
+from revsynth.cli.options import (
+    at_most_one,
+    baseline_option,
+    input_options,
+    inputs_of,
+    project_of,
+    project_options,
+)
 from revsynth.errors import RevsynthError
 from revsynth.reports.wording import one_line, short_id, where
 from revsynth.triage.memory import Memory
 from revsynth.workflows.baseline import dismiss, restore
+from revsynth.workflows.inputs import Input
 from revsynth.workflows.lookup import earlier_runs, issue_with
 from revsynth.workflows.merge import merge_runs
 from revsynth.workflows.project import Project
@@ -19,9 +27,12 @@ from revsynth.workflows.project import Project
 @click.command("dismiss")
 @click.argument("prefix", metavar="ID")
 @click.argument("arguments", nargs=-1, metavar="[[ENGINE=]INPUT]...")
-@click.option("--reason", metavar="TEXT", help="Why it does not matter, for whoever reads the file.")
+@click.option(
+    "--reason", metavar="TEXT", help="Why it does not matter, for whoever reads the file. Required."
+)
 @click.option("--undo", is_flag=True, help="Show the issue again.")
 @baseline_option
+@input_options
 @project_options
 def command(prefix: str, arguments: tuple[str, ...], reason: str | None, undo: bool, **options: Any) -> None:
     """Stop showing an issue.
@@ -38,22 +49,23 @@ def command(prefix: str, arguments: tuple[str, ...], reason: str | None, undo: b
     if not undo and not (reason and reason.strip()):
         raise click.UsageError("Say why, with --reason.")
     project = project_of(options, creates_baseline=True)
+    inputs = inputs_of(arguments, options)
     if reason:
-        issue = issue_with(prefix, merge_runs(earlier_runs(project, arguments), project))
+        issue = issue_with(prefix, merge_runs(earlier_runs(project, inputs), project))
         dismiss(project, issue, reason.strip())
         say(
             f"Dismissed {short_id(issue)} at {one_line(where(issue))}: {one_line(issue.title or issue.description, 80)}"
         )
-        say(f"Commit {os.path.relpath(project.baseline_path)} to share that.")
+        say(f"For the hook and your team to see that: git add {os.path.relpath(project.baseline_path)}")
     else:
-        _undo(prefix, arguments, project)
+        _undo(prefix, inputs, project)
 
 
-def _undo(prefix: str, arguments: tuple[str, ...], project: Project) -> None:
+def _undo(prefix: str, inputs: list[Input], project: Project) -> None:
     dismissed = project.baseline.dismissed
     found = [dismissal for dismissal in dismissed if dismissal.fingerprint.startswith(prefix.lower())]
     if len(found) != 1:  # Its fingerprint may have changed since.
-        issue = issue_with(prefix, merge_runs(earlier_runs(project, arguments), project))
+        issue = issue_with(prefix, merge_runs(earlier_runs(project, inputs), project))
         found = [dismissed[n] for n in Memory(project.tree.lines).recognise([issue], dismissed).values()]
     if not found:
         raise RevsynthError(f"{prefix} is not dismissed in {os.path.relpath(project.baseline_path)}")

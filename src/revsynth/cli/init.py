@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from revsynth.cli.console import say
+from revsynth.cli.reporting import tell_lacking
 from revsynth.config import CONFIG_FILES, parse_config
 from revsynth.errors import RevsynthError
 from revsynth.files import decode, read_input, write_atomically
@@ -46,14 +47,13 @@ def command(engines: tuple[str, ...]) -> None:
 
 
 def _write_configuration(tree: SourceTree, asked_for: tuple[str, ...]) -> None:
-    linters, offered = starter.useful_linters(tree), starter.installed_engines(tree.root)
+    (linters, lacking), offered = starter.useful_linters(tree), starter.installed_engines(tree.root)
     engines = asked_for or [
         name for name in offered if _agrees(f"Send your changes to {name} for review?", default=False)
     ]
     write_atomically(tree.root / CONFIG_FILES[0], starter.configuration(linters, engines, offered).encode())
-    say(
-        f"Wrote {CONFIG_FILES[0]} with {', '.join([*linters, *engines]) or 'no reviewer, since none is installed'}."
-    )
+    say(f"Wrote {CONFIG_FILES[0]} with {', '.join([*linters, *engines]) or 'no reviewer yet'}.")
+    tell_lacking(lacking)
     if unused := [name for name in offered if name not in engines]:
         say(
             f"Also installed: {', '.join(unused)}. To have your code sent there for review, uncomment it in that file."
@@ -69,7 +69,7 @@ def _offer_hook(path: Path) -> None:
     elif "id: revsynth" in decode(read_input(path)):
         return
     say(f"\nTo review every commit, put this in {path.name} and run pre-commit install:\n")
-    click.echo(f"repos:\n{starter.HOOK_ENTRY}", nl=False)
+    click.echo(starter.HOOK_ENTRY if path.exists() else f"repos:\n{starter.HOOK_ENTRY}", nl=False)
 
 
 def _agrees(question: str, *, default: bool) -> bool:

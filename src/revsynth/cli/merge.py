@@ -9,19 +9,18 @@ import click
 from revsynth.cli.console import progress
 from revsynth.cli.options import (
     ReportOptions,
-    at_most_one,
+    change_of,
     change_options,
     input_options,
+    inputs_of,
     project_of,
     report_options,
 )
 from revsynth.cli.reporting import deliver, rendered, tell_troubles
-from revsynth.diff import Change
 from revsynth.reports.wording import count
 from revsynth.triage.gate import exit_code
-from revsynth.workflows.inputs import find_inputs, read_runs
+from revsynth.workflows.inputs import read_runs
 from revsynth.workflows.merge import merge_runs
-from revsynth.workflows.project import Project
 
 
 @click.command("merge")
@@ -29,14 +28,7 @@ from revsynth.workflows.project import Project
 @report_options
 @change_options
 @input_options
-def command(
-    arguments: tuple[str, ...],
-    staged: bool,
-    ref: str | None,
-    input_format: str | None,
-    bases: tuple[str, ...],
-    **options: Any,
-) -> None:
+def command(arguments: tuple[str, ...], **options: Any) -> None:
     """Merge reviewers' output into one ranked list.
 
     An INPUT is a file, a folder of them, or - for standard input. Its format is detected from its content.
@@ -49,13 +41,12 @@ def command(
       ruff check --output-format json | revsynth merge - --diff main
       revsynth merge reports/ --format sarif -o merged.sarif
     """
-    at_most_one(staged=staged, diff=ref)
     gc.disable()  # Findings hold no cycles, and collecting among millions of them takes a third of the time.
     project, report_as = project_of(options), ReportOptions.of(options)
-    change = _change(project, staged, ref)
-    inputs = find_inputs(arguments, skip=report_as.output)
+    change = change_of(project, options)
+    inputs = inputs_of(arguments, options)
     with progress(f"reading {count(len(inputs), 'input')}") as update:
-        runs = read_runs(inputs, project.tree, input_format, bases)
+        runs = read_runs(inputs, project.tree)
         update(f"merging {count(sum(len(run.findings) for run in runs), 'finding')}")
         review = merge_runs(runs, project, change)
         update(f"writing {count(len(review.issues), 'issue')}")
@@ -71,11 +62,3 @@ def _leave_unfreed(*objects: object) -> None:
     cycle: list[object] = [objects]
     cycle.append(cycle)
     gc.freeze()
-
-
-def _change(project: Project, staged: bool, ref: str | None) -> Change | None:
-    if not staged and not ref:
-        return None
-    from revsynth.workflows import target
-
-    return (target.since(project.tree, ref) if ref else target.staged(project.tree)).change

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar, get_args
@@ -9,9 +9,11 @@ from typing import Any, TypeVar, get_args
 import click
 
 from revsynth.converters.formats import FORMAT_NAMES
-from revsynth.model import WEIGHTS, FilterMode
+from revsynth.diff import Change
+from revsynth.model import DEFAULT_CATEGORY, WEIGHTS, FilterMode
 from revsynth.reports.formats import FORMATS
-from revsynth.values import as_confidence
+from revsynth.values import as_confidence, as_number
+from revsynth.workflows.inputs import Input, find_inputs
 from revsynth.workflows.project import Project, open_project
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -31,13 +33,19 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
 
 def _confidence(context: click.Context, parameter: click.Parameter, value: str | None) -> float | None:
     confidence = as_confidence(value)
-    if value is not None and confidence is None:
+    if value is not None and (confidence is None or (as_number(value.rstrip("%")) or 0) > 100):
         raise click.BadParameter(f"{value!r} is not a confidence such as 0.8 or 80%")
     return confidence
 
 
 def _absolute(context: click.Context, parameter: click.Parameter, value: Path | None) -> str | None:
     return None if value is None else os.path.abspath(value)
+
+
+def _formats(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
+    for value in values:
+        click.Choice(FORMAT_NAMES).convert(value.rpartition("=")[2], parameter, context)
+    return values
 
 
 def _names(context: click.Context, parameter: click.Parameter, value: str | None) -> tuple[str, ...] | None:
@@ -63,17 +71,18 @@ baseline_option = click.option(
 input_options = _together(
     click.option(
         "--from",
-        "input_format",
-        type=click.Choice(FORMAT_NAMES),
-        metavar="FORMAT",
+        "formats",
+        multiple=True,
+        callback=_formats,
+        metavar="[INPUT=]FORMAT",
         help=f"Do not detect the format: {', '.join(FORMAT_NAMES)}.",
     ),
     click.option(
-        "--base",
-        "bases",
+        "--ran-in",
+        "folders",
         multiple=True,
         metavar="[INPUT=]DIR",
-        help="The folder that a reviewer ran in, if not the root.",
+        help="The folder that a reviewer's paths start from, if not the root.",
     ),
 )
 change_options = _together(
@@ -125,7 +134,10 @@ report_options = _together(
         help="List at most N issues as text; 0 lists all. [default: 30, or all with -o]",
     ),
     click.option(
-        "--category", default="revsynth", metavar="NAME", help="The code scanning category of SARIF output."
+        "--category",
+        default=DEFAULT_CATEGORY,
+        metavar="NAME",
+        help="The code scanning category of SARIF output.",
     ),
     click.option(
         "--fail-on",
@@ -140,10 +152,10 @@ report_options = _together(
 
 @dataclass(frozen=True)
 class ReportOptions:
-    format_name: str
-    output: Path | None
-    limit: int | None
-    category: str
+    format_name: str = "text"
+    output: Path | None = None
+    limit: int | None = None
+    category: str = DEFAULT_CATEGORY
 
     @classmethod
     def of(cls, options: dict[str, Any]) -> "ReportOptions":
@@ -157,6 +169,31 @@ def project_of(options: dict[str, Any], *, creates_baseline: bool = False) -> Pr
     return open_project(
         options["root"], options["config_path"], **{name: options.get(name) for name in _SETTINGS}
     )
+
+
+def inputs_of(arguments: Sequence[str], options: dict[str, Any]) -> list[Input]:
+    output = options.get("output")
+    inputs = find_inputs(arguments, output, options["formats"], options["folders"])
+    # Merged SARIF holds all that its inputs did, so it may take the place of one.
+    if output and output.exists() and options.get("format_name", "sarif") != "sarif":
+        for each in inputs:
+            if each.path and output.samefile(each.path):
+                raise click.UsageError(f"-o would overwrite the input {each.name}.")
+    return inputs
+
+
+def change_of(project: Project, options: dict[str, Any]) -> Change | None:
+    """The change that merged findings are to be narrowed to."""
+    at_most_one(staged=options["staged"], diff=options["ref"])
+    if not options["staged"] and not options["ref"]:
+        if options["filter_mode"] not in (None, "all"):
+            raise click.UsageError("--filter-mode needs a change: give --staged or --diff.")
+        return None
+    from revsynth.workflows import target
+
+    return (
+        target.since(project.tree, options["ref"]) if options["ref"] else target.staged(project.tree)
+    ).change
 
 
 def at_most_one(**flags: object) -> None:

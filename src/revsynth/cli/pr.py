@@ -13,7 +13,7 @@ from revsynth.cli.options import agent_options, at_most_one
 
 @click.command("pr")
 @click.argument("reference", required=False, metavar="[URL|NUMBER]")
-@click.option("--repo", metavar="OWNER/NAME", help="The repository of NUMBER. [default: this clone's]")
+@click.option("--repo", metavar="[HOST/]OWNER/NAME", help="The repository of NUMBER. [default: this clone's]")
 @click.option(
     "--config",
     "config_path",

@@ -19,7 +19,7 @@ from revsynth.reports.json_report import to_json
 from revsynth.reports.preview import preview
 from revsynth.reports.wording import count, name_of, one_line, where
 from revsynth.triage.curate import Curation
-from revsynth.triage.gate import PASSED, exit_code, nobody_ran
+from revsynth.triage.gate import PASSED, exit_code, has_run, nobody_ran
 from revsynth.workflows.pull_request.review import Gathered, Proposal, is_news, publish
 
 
@@ -37,6 +37,9 @@ def conclude(facts: Gathered, proposal: Proposal, options: Mapping[str, Any]) ->
         return PASSED
     if nobody_ran(exam.review.runs):
         raise RevsynthError("no reviewer ran, so there is no review")
+    if not any(map(has_run, exam.review.runs)):
+        say("Nothing was posted, since no reviewer ran.")
+        return PASSED
     view = terminal_view(exam.project, exam.target.change)
     if not is_news(proposal, facts.history, len(earlier.fixed)):
         still_open = f"; {count(earlier.still_open, 'thread')} still open" if earlier.still_open else ""

@@ -11,7 +11,7 @@ from revsynth.cli.console import say, wants_colour, write
 from revsynth.cli.options import ReportOptions
 from revsynth.diff import Change
 from revsynth.model import Review, Run
-from revsynth.reports.formats import View, render
+from revsynth.reports.formats import FORMATS, View, render
 from revsynth.reports.wording import count, name_of, one_line
 from revsynth.tree import find_root
 from revsynth.triage.gate import nobody_ran
@@ -28,7 +28,7 @@ _LARGEST_SUMMARY = 2**20
 def terminal_view(
     project: Project, change: Change | None = None, options: ReportOptions | None = None
 ) -> View:
-    options = options or ReportOptions("text", None, None, "revsynth")
+    options = options or ReportOptions()
     to_file = options.output is not None
     is_near = Path.cwd().is_relative_to(project.root) or project.root.is_relative_to(Path.cwd())
     way_up = Path(os.path.relpath(project.root)).as_posix() if is_near and not to_file else "."
@@ -81,12 +81,23 @@ def deliver(report: str | bytes | None, options: ReportOptions) -> None:
     if report is None:
         say("no reviewer ran, so there is no report", level="error")
     else:
+        suffix = options.output.suffix.removeprefix(".") if options.output else None
+        if options.format_name == "text" and suffix in FORMATS and suffix != "text":
+            say(f"{options.output} is written as text; did you mean --format {suffix}?", level="warning")
         write(report, options.output, for_people=options.format_name == "text")
+
+
+def tell_lacking(presets: Sequence[str]) -> None:
+    if presets:
+        say(
+            f"some files have no linter; {' and '.join(presets)} would read them, once set up",
+            level="warning",
+        )
 
 
 def tell_troubles(runs: Sequence[Run], *, allow_failures: bool = False) -> None:
     for run in runs:
-        who = f"{run.source}: {name_of(run)}" if run.source else name_of(run)
+        who = ": ".join(dict.fromkeys(filter(None, (run.source, name_of(run)))))
         reason = one_line(run.reason or "no reason given", 500)
         if run.status == "failed":
             kept = f" (kept {count(len(run.findings), 'finding')})" if run.findings else ""

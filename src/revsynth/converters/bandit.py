@@ -1,12 +1,9 @@
 """`bandit --format json`."""
 
-from revsynth.converters.source import Source, has_records, linter_run, results_in
+from revsynth.converters.source import Source, has_records, linter_run, results_in, stated_confidence
 from revsynth.locator import Locator
-from revsynth.model import DEFAULT_CONFIDENCE, Finding, Run
+from revsynth.model import Finding, Run
 from revsynth.values import Json, as_list, as_object, as_objects, as_position, as_severity, as_text, as_url
-
-# Even an unsure vulnerability of medium severity stays above any style finding, whose priority is at most 1.
-_CONFIDENCES = {"high": 0.9, "medium": 0.7, "low": 0.55}
 
 
 def detect(content: object) -> bool:
@@ -35,7 +32,7 @@ def _finding(result: Json, locator: Locator) -> Finding:
         "bandit",
         as_text(result.get("issue_text")) or "",
         as_severity(result.get("issue_severity")) or "medium",
-        _CONFIDENCES.get(str(result.get("issue_confidence")).strip().lower(), DEFAULT_CONFIDENCE),
+        stated_confidence(result.get("issue_confidence")),
         tool="bandit",
         rule=as_text(result.get("test_id")),
         category="security",

@@ -18,11 +18,13 @@ _LINE = re.compile(
 _HOST = re.compile(r"localhost|[\w.-]+\.(?:com|net|io|dev|local|internal)")
 _PYTHON_WARNING = re.compile(r"\w+Warning: ")
 _LEADING_CODE = re.compile(r"([A-Z]{1,5}\d{1,4}|invalid-syntax):? +(?:\[\*\] )?")
+# The "pylint" style of ruff and flake8, and pylint's "parseable".
+_BRACKETED_CODE = re.compile(r"^\[([A-Z]{1,5}\d{1,4})(\([a-z-]+\), [^\]]{0,200})?\] ")
 _TRAILING_CODE = re.compile(r" \[(-?[\w=+./-]{2,80})\]$")
 _PYLINT = re.compile(r"[CRWEFI]\d{4}: ")
 _PYLINT_SYMBOL = re.compile(r" \([a-z-]+\)$")
 _PYLINT_SEVERITIES: dict[str, Severity] = {"F": "high", "E": "high", "W": "medium"}
-_FLAKE8 = re.compile(r":\d+:\d+: (?:[EWF]\d{3}|C90\d) ")
+_FLAKE8 = re.compile(r":\d+: \[?(?:[EWF]\d{3}|C90\d)\]? ")
 _RUFF_TOTAL = re.compile(r"^Found (\d{1,9}) errors?(?: \(\d+ fixed, (\d{1,9}) remaining\))?\.", re.MULTILINE)
 _CLEAN = re.compile(
     r"^(?:All checks passed!|Found \d+ errors? \(\d+ fixed, 0 remaining\)"
@@ -76,7 +78,7 @@ def _is_finding(path: str, text: str, *, has_column: bool) -> bool:
 
 def _finding(match: re.Match[str], source: Source, coder: str) -> Finding:
     """`coder` is the tool behind a message that starts with a code."""
-    text, rule, tool = match["text"], None, source.tool
+    text, rule, tool = _BRACKETED_CODE.sub(_as_leading_code, match["text"]), None, source.tool
     column, severity = as_position(match["column"]), as_severity(match["level"]) or "medium"
     if leading := _LEADING_CODE.match(text):
         rule, tool = leading[1], coder
@@ -90,6 +92,10 @@ def _finding(match: re.Match[str], source: Source, coder: str) -> Finding:
     file, unit = source.locator.file(match["file"]), _unit(tool, rule or "")
     place = source.locator.place(file, match["line"], column, unit=unit)
     return Finding(source.stem, tool, text, severity, tool=tool, rule=rule, **place)
+
+
+def _as_leading_code(bracketed: re.Match[str]) -> str:
+    return f"{bracketed[1]}: " if bracketed[2] else f"{bracketed[1]} "
 
 
 def _unit(tool: str, rule: str) -> Unit:

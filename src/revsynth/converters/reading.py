@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from revsynth.converters import envelopes, formats
 from revsynth.converters.extract import Document, documents_in, whole_document
-from revsynth.converters.source import Source, troubled
+from revsynth.converters.source import Source, failed, troubled
 from revsynth.errors import RevsynthError
 from revsynth.files import decode
 from revsynth.model import Run
@@ -50,9 +50,8 @@ def _read(data: bytes, source: Source, names: Sequence[str], depth: int = 0) -> 
     if not text.strip():
         if len(names) == 1 and names[0] in formats.LINE_FORMATS:
             return formats.load(names[0]).convert("", source)
-        raise RevsynthError(
-            "the output is empty" + ("" if depth else " (for a silent linter, use --from lines)")
-        )
+        advice = "" if depth else " (if a linter's silence means clean, add --from INPUT=lines)"
+        raise RevsynthError(f"the output is empty{advice}")
     if not whole and (runs := _read_text(text, source, names, depth)):
         return runs
     expected = f"not in the format {names[0]}" if len(names) == 1 else "in no known format"
@@ -128,4 +127,4 @@ def _read_answer(answer: envelopes.Answer, source: Source, names: Sequence[str],
 
 
 def _failed(runs: list[Run], reason: str | None) -> list[Run]:
-    return [replace(run, status="failed", reason=reason) for run in runs] if reason else runs
+    return [failed(run, reason) for run in runs]

@@ -1,8 +1,15 @@
 """`semgrep --json`."""
 
-from revsynth.converters.source import Source, has_records, linter_run, results_in, whole_fix
+from revsynth.converters.source import (
+    Source,
+    has_records,
+    linter_run,
+    results_in,
+    stated_confidence,
+    whole_fix,
+)
 from revsynth.locator import Locator
-from revsynth.model import DEFAULT_CONFIDENCE, Finding, Run
+from revsynth.model import Finding, Run
 from revsynth.values import (
     Json,
     as_object,
@@ -13,8 +20,6 @@ from revsynth.values import (
     as_url,
     cwes_in,
 )
-
-_CONFIDENCES = {"high": 0.9, "medium": 0.7, "low": 0.55}
 
 
 def detect(content: object) -> bool:
@@ -41,7 +46,7 @@ def _finding(result: Json, locator: Locator) -> Finding:
         "semgrep",
         as_text(extra.get("message")) or "",
         as_severity(extra.get("severity")) or "medium",
-        _CONFIDENCES.get(str(metadata.get("confidence")).lower(), DEFAULT_CONFIDENCE),
+        stated_confidence(metadata.get("confidence")),
         tool="semgrep",
         rule=as_text(result.get("check_id")),
         category=as_text(metadata.get("category")),

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from revsynth.engines import engine_leading
 from revsynth.errors import RevsynthError
 from revsynth.locator import Locator
-from revsynth.model import UNNAMED_ENGINE, Edit, Finding, Fix, Run, Status
+from revsynth.model import DEFAULT_CONFIDENCE, UNNAMED_ENGINE, Edit, Finding, Fix, Run, Status
 
 _LINTER = re.compile(r"(?<![a-z])(ruff|flake8|pylint|mypy|pyright|bandit|eslint|shellcheck|semgrep)(?![a-z])")
 
@@ -62,6 +62,16 @@ def troubled(run: Run, trouble: str | None) -> Run:
     if trouble is None or run.status != "ok":
         return run
     return replace(run, status="partial" if run.findings else "failed", reason=trouble)
+
+
+def failed(run: Run, reason: str | None) -> Run:
+    """Unchanged without a reason. Its findings are kept."""
+    return replace(run, status="failed", reason=reason) if reason else run
+
+
+def stated_confidence(word: object) -> float:
+    """A scanner's own. Even when unsure, a medium vulnerability stays above style, whose priority is at most 1."""
+    return {"high": 0.9, "medium": 0.7, "low": 0.55}.get(str(word).strip().lower(), DEFAULT_CONFIDENCE)
 
 
 def results_in(value: object) -> list[Any]:

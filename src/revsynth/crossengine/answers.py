@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from revsynth.converters import envelopes, review
 from revsynth.converters.extract import Document, documents_in
-from revsynth.converters.source import Source
+from revsynth.converters.source import Source, failed
 from revsynth.crossengine.shapes import PlanningAnswer, ResearchAnswer
 from revsynth.errors import RevsynthError
 from revsynth.files import decode
@@ -41,7 +41,7 @@ def read_answer(data: bytes, source: Source, shape: type[Content], depth: int = 
     content = inner.content or ""
     data = content.encode() if isinstance(content, str) else msgspec.json.encode(content)
     answer = read_answer(data, dataclasses.replace(source, envelope=inner.engine), shape, depth + 1)
-    return Answer(_failed(answer.run, inner.error), answer.content)
+    return Answer(failed(answer.run, inner.error), answer.content)
 
 
 def spoken(answers: list[Answer[Content]]) -> list[tuple[str, Content]]:
@@ -64,7 +64,7 @@ def _read_documents(
         if run.status == "skipped" or (run.status == "failed" and not output.get(key)):
             return Answer(run)
         if isinstance(output.get(key), list):
-            return _checked(_failed(run, document.fault), shape.model_validate(output))
+            return _checked(failed(run, document.fault), shape.model_validate(output))
     fault = next((document.fault for document in documents if document.fault), None)
     unreadable = f'it has no list of "{key}"; it starts {text.strip()[:80]!r}' if text.strip() else None
     return Answer(source.run("failed", fault or unreadable or "the output is empty"))
@@ -75,11 +75,7 @@ def _checked(run: Run, content: Content) -> Answer[Content]:
     if isinstance(content, ResearchAnswer) and run.status == "ok":
         blank = sum(not each.fact for each in content.findings)
         if blank and blank == len(content.findings):
-            return Answer(_failed(run, 'none of its findings has a "fact"'))
+            return Answer(failed(run, 'none of its findings has a "fact"'))
         if blank:
             run = replace(run, status="partial", reason=f'{blank} of its findings had no "fact"')
     return Answer(run, content)
-
-
-def _failed(run: Run, reason: str | None) -> Run:
-    return replace(run, status="failed", reason=reason) if reason else run

@@ -118,9 +118,8 @@ class Folder:
         if stamp == old_stamp:
             return stamp, old, old_error
         try:
-            runs = read_runs(
-                [source], tree, bases=[] if self.real_path == self.root else [str(self.real_path)]
-            )
+            ran_in = None if self.real_path == self.root else str(self.real_path)
+            runs = read_runs([Input(source.path, source.engine, ran_in=ran_in)], tree)
         except RevsynthError as error:
             return stamp, old, str(error)
         # A run with a scope is a record that `check` kept, so the file itself is sound.

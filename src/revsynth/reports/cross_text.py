@@ -1,6 +1,5 @@
 """The cross-engine reports, for a terminal."""
 
-import textwrap
 from collections.abc import Iterator
 
 import click
@@ -10,7 +9,7 @@ from revsynth.crossengine.research import FactRow, FactStatus, ResearchReport
 from revsynth.crossengine.review import ReviewReport
 from revsynth.model import Classification
 from revsynth.reports.formats import View
-from revsynth.reports.text import COLOURS, finished
+from revsynth.reports.text import COLOURS, finished, wrapped
 from revsynth.reports.wording import count, one_line
 
 CrossReport = ReviewReport | ResearchReport | PlanningReport
@@ -127,11 +126,4 @@ def _dim(text: str, view: View) -> str:
 
 
 def _wrapped(text: str, view: View, bullet: str = "    ") -> str:
-    return textwrap.fill(
-        one_line(text),
-        view.width,
-        initial_indent=bullet,
-        subsequent_indent=" " * len(bullet),
-        break_on_hyphens=False,
-        break_long_words=False,
-    )
+    return "\n".join(wrapped(text, view, bullet))

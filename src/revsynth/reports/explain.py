@@ -1,6 +1,5 @@
 """One issue in full: its members, why they are one, and how its priority came about."""
 
-import textwrap
 from collections.abc import Iterator
 
 import click
@@ -8,7 +7,7 @@ import click
 from revsynth.model import WEIGHTS, Finding, Issue, Review
 from revsynth.reports import wording
 from revsynth.reports.formats import View
-from revsynth.reports.text import COLOURS, finished
+from revsynth.reports.text import COLOURS, finished, wrapped
 from revsynth.reports.wording import one_line
 from revsynth.rules.book import RuleBook
 from revsynth.triage.evidence import why_merged
@@ -20,7 +19,7 @@ def explain(issue: Issue, review: Review, view: View, dismissal_reason: str | No
     book = RuleBook(view.config.rules)
     severity = click.style(issue.severity, fg=COLOURS[issue.severity], bold=True)
     lines = [f"{severity}  {one_line(wording.where(issue))}  {issue.fingerprint}"]
-    lines += _wrapped(issue.title or issue.description, 0, view)
+    lines += wrapped(issue.title or issue.description, view, "")
     if issue.lead.code:
         lines.append(click.style("│ ", dim=True) + click.style(one_line(issue.lead.code), fg="blue"))
     members = issue.members[:_MOST_MEMBERS]
@@ -32,10 +31,10 @@ def explain(issue: Issue, review: Review, view: View, dismissal_reason: str | No
         for number in range(1, len(members)):
             other, reason = why_merged(members[number], members[:number] + members[number + 1 :], book)
             partner = next(n for n, member in enumerate(members, 1) if member is other)
-            lines += _wrapped(f"{number + 1} and {partner}: {reason}", 2, view)
+            lines += wrapped(f"{number + 1} and {partner}: {reason}", view, "  ")
     lines += ["", _heading(f"Priority {issue.priority:g}")]
     for sentence in (*_arithmetic(issue, book, view), _standing(issue, review, dismissal_reason)):
-        lines += _wrapped(sentence, 2, view)
+        lines += wrapped(sentence, view, "  ")
     return finished("\n".join(lines) + "\n", view)
 
 
@@ -44,7 +43,7 @@ def _member(number: int, member: Finding, view: View) -> Iterator[str]:
         f"{member.judgement or member.severity}, confidence {member.confidence:.0%}, {wording.where(member)}"
     )
     yield f"  {number}. {click.style(one_line(wording.speaker(member)), bold=True)}  {one_line(facts)}"
-    yield from _wrapped(member.description, 5, view)
+    yield from wrapped(member.description, view, "     ")
     related = (f"{place.file}:{place.line or 1} {place.message or ''}" for place in member.related[:5])
     details = [
         ("Why it matters", member.impact),
@@ -53,7 +52,7 @@ def _member(number: int, member: Finding, view: View) -> Iterator[str]:
     ]
     for label, text in [*details, ("Help", member.help_url)]:
         if text:
-            yield from _wrapped(f"{label}: {text}", 5, view)
+            yield from wrapped(f"{label}: {text}", view, "     ")
 
 
 def _arithmetic(issue: Issue, book: RuleBook, view: View) -> Iterator[str]:
@@ -84,15 +83,3 @@ def _standing(issue: Issue, review: Review, dismissal_reason: str | None) -> str
 
 def _heading(text: str) -> str:
     return click.style(text, bold=True, underline=True)
-
-
-def _wrapped(text: str, indent: int, view: View) -> list[str]:
-    margin = " " * indent
-    return textwrap.wrap(
-        one_line(text),
-        view.width,
-        initial_indent=margin,
-        subsequent_indent=margin,
-        break_on_hyphens=False,
-        break_long_words=False,
-    )

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from revsynth.config import Config
 from revsynth.diff import Change
-from revsynth.model import Review
+from revsynth.model import DEFAULT_CATEGORY, Review
 from revsynth.tree import SourceTree
 
 # Name to module. Modules load on first use.
@@ -30,8 +30,7 @@ class View:
     config: Config = field(default_factory=Config)
     # The change under review, if there is one.
     change: Change | None = None
-    # The code scanning category.
-    category: str = "revsynth"
+    category: str = DEFAULT_CATEGORY
     colour: bool = False
     width: int = 100
     # The most issues that a report for the terminal lists; 0 lists all.

@@ -3,7 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from revsynth.model import UNNAMED_ENGINE, WEIGHTS, Finding, Issue, Review, Run
+from revsynth.model import WEIGHTS, Finding, Issue, Review, Run
+from revsynth.reports.wording import full_name
 
 
 @dataclass
@@ -24,7 +25,7 @@ class Overlap:
         found = Counter(key for issue in review.issues for key in set(map(_key, issue.members)))
         keys = sorted({*map(_key, review.runs), *map(_key, review.findings())}, key=lambda k: (-found[k], k))
         self._indexes = {key: index for index, key in enumerate(keys)}
-        self.reviewers = [Reviewer(_name(*key), found[key]) for key in keys]
+        self.reviewers = [Reviewer(full_name(*key), found[key]) for key in keys]
         groups = Counter[tuple[int, ...]]()
         for issue in review.issues:
             finders = self.finders(issue)
@@ -41,10 +42,6 @@ class Overlap:
 
     def finders(self, issue: Issue) -> tuple[int, ...]:
         return tuple(sorted(set(map(self.index_of, issue.members))))
-
-
-def _name(reviewer: str, engine: str) -> str:
-    return reviewer if engine == UNNAMED_ENGINE or engine in reviewer.lower() else f"{reviewer} ({engine})"
 
 
 def _key(speaker: Run | Finding) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """`--format text`: the worst issues, grouped by file, for a terminal."""
 
+import os
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from revsynth.reports import wording
 from revsynth.reports.formats import View
 from revsynth.reports.wording import one_line
 from revsynth.tree import is_absolute
+from revsynth.triage.gate import has_run
 
 COLOURS: dict[Severity, str] = {"critical": "magenta", "high": "red", "medium": "yellow", "low": "cyan"}
 
@@ -29,7 +31,8 @@ def render(review: Review, view: View) -> str:
         for issue in issues:
             lines += [*_issue_lines(issue, view), ""]
     if rest := review.issues[len(listed) :]:
-        lines.append(_dim(f"… and {len(rest):,} more ({_by_severity(rest)}). --limit 0 lists them all."))
+        more = f"… and {len(rest):,} more ({_by_severity(rest)}). --limit 0 lists them all."
+        lines += map(_dim, wrapped(more, view, ""))
     if review.hidden:
         lines.append(_dim(f"Hidden: {wording.hidden_tally(review)}."))
     lines.append(_closing_line(review))
@@ -41,10 +44,16 @@ def finished(output: str, view: View) -> str:
     return wording.inert_in_logs(output if view.colour else click.unstyle(output))
 
 
+def clickable(issue: Issue, view: View) -> str:
+    """`path:line` from the current folder."""
+    if not view.path_prefix or issue.file is None or is_absolute(issue.file):
+        return one_line(wording.where(issue))
+    return one_line(os.path.relpath(view.path_prefix + wording.where(issue)))
+
+
 def _issue_lines(issue: Issue, view: View) -> Iterator[str]:
     severity = click.style(f"{issue.severity:<8}", fg=COLOURS[issue.severity], bold=True)
-    prefix = view.path_prefix if issue.file and not is_absolute(issue.file) else ""
-    yield f"  {severity}  {one_line(prefix + wording.where(issue))}  {_dim(wording.short_id(issue))}"
+    yield f"  {severity}  {clickable(issue, view)}  {_dim(wording.short_id(issue))}"
     if issue.title:
         yield from (click.style(line, bold=True) for line in _wrapped(issue.title, view))
     yield from _wrapped(issue.description, view)
@@ -71,21 +80,27 @@ def _provenance(issue: Issue) -> str:
     return " · ".join(parts)
 
 
-def _wrapped(text: str, view: View) -> list[str]:
-    line = _INDENT + one_line(text, _LONGEST_TEXT)
+def wrapped(text: str, view: View, indent: str, longest: int | None = None) -> list[str]:
+    """Untrusted text as lines. `indent` may hold a bullet, which only the first line gets."""
+    line = indent + one_line(text, longest)
     if len(line) <= view.width:
         return [line]
+    margin = " " * len(indent)
     return textwrap.wrap(
-        line, view.width, subsequent_indent=_INDENT, break_on_hyphens=False, break_long_words=False
+        line, view.width, subsequent_indent=margin, break_on_hyphens=False, break_long_words=False
     )
+
+
+def _wrapped(text: str, view: View) -> list[str]:
+    return wrapped(text, view, _INDENT, _LONGEST_TEXT)
 
 
 def _closing_line(review: Review) -> str:
     line = click.style(wording.tally(review), bold=True)
     if review.issues:
-        line += _dim(f" ({_by_severity(review.issues)})")
-    if absent := [run.reviewer for run in review.runs if run.status == "failed"]:
-        line += click.style(f". Incomplete: {one_line(', '.join(dict.fromkeys(absent)))} failed", fg="red")
+        line += _dim(f" ({'shown: ' if review.hidden else ''}{_by_severity(review.issues)})")
+    if absent := dict.fromkeys(f"{run.reviewer} {run.status}" for run in review.runs if not has_run(run)):
+        line += click.style(f". Incomplete: {one_line(', '.join(absent))}", fg="red")
     return line
 
 

@@ -59,20 +59,16 @@ def speaker(finding: Finding) -> str:
     """`ruff F401`, or `security-reviewer (claude)`."""
     if finding.rule:
         return f"{finding.reviewer} {finding.rule}"
-    names_engine = (
-        finding.tool
-        or finding.engine in (UNNAMED_ENGINE, finding.reviewer)
-        or finding.engine in finding.reviewer
-    )
-    return finding.reviewer if names_engine else f"{finding.reviewer} ({finding.engine})"
+    return finding.reviewer if finding.tool else name_of(finding)
 
 
-def name_of(run: Run) -> str:
-    return (
-        run.reviewer
-        if run.engine in (run.reviewer.lower(), UNNAMED_ENGINE)
-        else f"{run.reviewer} ({run.engine})"
-    )
+def name_of(subject: Run | Finding) -> str:
+    return full_name(subject.reviewer, subject.engine)
+
+
+def full_name(reviewer: str, engine: str) -> str:
+    """With the engine, unless that says nothing new."""
+    return reviewer if engine == UNNAMED_ENGINE or engine in reviewer.lower() else f"{reviewer} ({engine})"
 
 
 def speakers(issue: Issue) -> str:

@@ -4,13 +4,13 @@ import dataclasses
 from collections.abc import Sequence
 
 from revsynth.converters.reading import read_output, relabelled
-from revsynth.converters.source import Source
+from revsynth.converters.source import Source, failed
 from revsynth.errors import RevsynthError
 from revsynth.locator import Locator
 from revsynth.model import Finding, Run
 from revsynth.reviewers.context import Context
 from revsynth.reviewers.engines import Engine
-from revsynth.reviewers.outcome import failed, folded, judged
+from revsynth.reviewers.outcome import folded, judged
 from revsynth.reviewers.prompt import ANSWER_SCHEMA, Section, brief_for
 from revsynth.reviewers.site import Site
 from revsynth.reviewers.specialists import Specialist

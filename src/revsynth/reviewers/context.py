@@ -98,7 +98,10 @@ def build_context(tree: SourceTree, change: Change, tracked: Sequence[str], inte
     largest = sorted(sendable.values(), key=lambda file: -len(file.added))[:_MOST_FILES_WITH_CONTEXT]
     folders = Counter("/".join(path.split("/")[:-1][:2]) for path in tracked if "/" in path)
     notes = (
-        f"{path}:\n{tree.text(path)}" for path in _NOTES if path in tracked and not is_secret(path, tree)
+        f"{path}:\n{tree.text(path)}"
+        for path in _NOTES
+        # A change does not get to brief its own reviewers.
+        if path in tracked and path not in change and not is_secret(path, tree)
     )
     return Context(
         intent,

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from revsynth.files import decode
-from revsynth.reviewers.site import matches
+from revsynth.globs import matches
 from revsynth.values import Json, as_object, as_texts
 
 SEMGREP_RULES = (".semgrep.yml", ".semgrep.yaml", ".semgrep")

@@ -6,17 +6,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import structs
+
 from revsynth.config import Config, ReviewerSettings, nearest
 from revsynth.converters.formats import FORMAT_NAMES, LINE_FORMATS
 from revsynth.converters.reading import read_output
-from revsynth.converters.source import Source
+from revsynth.converters.source import Source, failed
 from revsynth.errors import RevsynthError
+from revsynth.globs import matches
 from revsynth.locator import Locator
 from revsynth.model import Run
 from revsynth.process import Finished
-from revsynth.reviewers.outcome import failed, folded, judged
+from revsynth.reviewers.outcome import folded, judged
 from revsynth.reviewers.presets import FILES, PRESETS, Preset
-from revsynth.reviewers.site import Site, matches
+from revsynth.reviewers.site import Site
 from revsynth.tree import SourceTree
 
 _LONGEST_COMMAND = 7_000 if sys.platform == "win32" else 100_000
@@ -51,7 +54,10 @@ class Linter:
         program, *arguments = self.preset.command
         found = site.find(program)
         if found is None:
-            raise RevsynthError(f"{program} is not installed (looked in .venv, node_modules/.bin and PATH)")
+            hint = (
+                "a command is a list of words" if " " in program else "looked in .venv, node_modules and PATH"
+            )
+            raise RevsynthError(f"{program} is not installed ({hint})")
         if not self.settings.args and not _has_rules(self.preset, tree.root):
             raise RevsynthError(f"the project has no settings for it ({', '.join(self.preset.needs)})")
         at = arguments.index(FILES) if self.takes_files else len(arguments)
@@ -65,7 +71,8 @@ class Linter:
 
     def review(self, files: Sequence[str], tree: SourceTree, site: Site) -> Run:
         try:
-            commands = _with_files(self.command(tree, site), files)
+            command, shares = self.command(tree, site), self.preset.separate(files, tree.root)
+            commands = (each for share in shares for each in _with_files(command, share))
             runs = [self._read(site.run(each, tree.root, self.settings.timeout), tree) for each in commands]
         except RevsynthError as error:
             return failed(self.blank_run, str(error))
@@ -83,12 +90,17 @@ class Linter:
     def _read(self, done: Finished, tree: SourceTree) -> Run:
         if self.preset.nothing_to_do and done.last_words.startswith(self.preset.nothing_to_do):
             return self.blank_run
+        if self.preset.gave_up and self.preset.gave_up.search(done.stdout):
+            return failed(self.blank_run, done.last_words)
         source, format_name = Source(Locator(tree), self.name), self.settings.format or self.preset.format
         if done.stdout.strip() or format_name not in (None, *LINE_FORMATS):
             return judged(folded(read_output(done.stdout, source, format_name), self.blank_run), done)
         # Compilers and go vet report on standard error, where others only chat.
         run = folded(read_output(done.stderr, source, format_name), self.blank_run)
-        return judged(run if run.findings else self.blank_run, done)
+        run = judged(run if run.findings else self.blank_run, done)
+        if format_name is None and done.stderr.strip() and run == self.blank_run:
+            return structs.replace(run, status="partial", reason=f"it only said: {done.last_words}")
+        return run
 
 
 def linters_for(config: Config, root: Path, site: Site) -> list[Linter]:
@@ -100,6 +112,16 @@ def linters_for(config: Config, root: Path, site: Site) -> list[Linter]:
 def installed_presets(root: Path, site: Site) -> list[str]:
     return [
         name for name, preset in PRESETS.items() if site.find(preset.command[0]) and _has_rules(preset, root)
+    ]
+
+
+def presets_lacking(chosen: Sequence[str], files: Sequence[str]) -> list[str]:
+    """For each language among `files` that none of the `chosen` presets reads, one that does."""
+    unread = [file for file in files if not any(matches(file, PRESETS[name].include) for name in chosen)]
+    return [
+        name
+        for name in ("ruff", "eslint", "shellcheck")
+        if any(matches(f, PRESETS[name].include) for f in unread)
     ]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from revsynth.converters.source import failed
 from revsynth.model import Run, Status
 from revsynth.process import Finished
 
@@ -11,19 +12,11 @@ _WORST_FIRST: tuple[Status, ...] = ("failed", "skipped", "partial", "ok")
 
 
 def folded(runs: Sequence[Run], blank: Run) -> Run:
-    """All the findings, under the name of `blank` and with the worst status. A model's keep their engine."""
+    """All the findings, under the name of `blank` and with the worst status. They keep their engine."""
     worst = min(runs, key=lambda run: _WORST_FIRST.index(run.status), default=blank)
-    findings = tuple(
-        replace(finding, reviewer=blank.reviewer, engine=blank.engine if finding.tool else finding.engine)
-        for run in runs
-        for finding in run.findings
-    )
+    findings = tuple(replace(finding, reviewer=blank.reviewer) for run in runs for finding in run.findings)
     status = "partial" if worst.status == "skipped" and findings else worst.status
     return replace(blank, status=status, reason=worst.reason, findings=findings)
-
-
-def failed(run: Run, reason: str) -> Run:
-    return replace(run, status="failed", reason=reason)
 
 
 def judged(run: Run, done: Finished) -> Run:

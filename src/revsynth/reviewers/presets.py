@@ -1,8 +1,10 @@
 """The linters that revsynth can run by name."""
 
-from collections.abc import Callable
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from revsynth.reviewers import linter_settings
 
@@ -27,6 +29,23 @@ class Preset:
     skips: Callable[[Path], Callable[[str], bool]] = lambda root: lambda path: False
     # What it prints, with a failing exit code, if its settings exclude every file.
     nothing_to_do: str | None = None
+    # What it prints if it stopped over its set-up, and not over the code.
+    gave_up: re.Pattern[bytes] | None = None
+    # Shares out files that it cannot take in one call.
+    separate: Callable[[Sequence[str], Path], Sequence[Sequence[str]]] = lambda files, root: [files]
+
+
+def _by_distinct_modules(files: Sequence[str], root: Path) -> list[list[str]]:
+    """mypy checks nothing if two files have one module name, as two `conftest.py` do."""
+    shares: dict[int, list[str]] = {}
+    seen = Counter[PurePosixPath]()
+    for file in files:
+        path = PurePosixPath(file)
+        top = next((folder for folder in path.parents if not (root / folder / "__init__.py").exists()), ".")
+        module = path.relative_to(top).with_suffix("")
+        shares.setdefault(seen[module], []).append(file)
+        seen[module] += 1
+    return list(shares.values())
 
 
 PRESETS = {
@@ -57,6 +76,8 @@ PRESETS = {
         "mypy",
         _PYTHON,
         skips=linter_settings.mypy_skips,
+        gave_up=re.compile(rb"error: (?:Duplicate module named|Source file found twice)"),
+        separate=_by_distinct_modules,
     ),
     "pyright": Preset(
         ("pyright", "--outputjson", FILES), "pyright", _PYTHON, skips=linter_settings.pyright_skips

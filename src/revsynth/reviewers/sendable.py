@@ -1,6 +1,6 @@
 """Which files may go to a model."""
 
-from revsynth.reviewers.site import matches
+from revsynth.globs import matches
 from revsynth.tree import SourceTree
 
 _SECRETS = (

@@ -102,6 +102,8 @@ class ServerEngine:
 def _shortfall(prompt: str, choice: Json, usage: Json) -> str | None:
     if choice.get("finish_reason") == "length":
         return "the answer was cut at the token limit"
+    if choice.get("finish_reason") == "content_filter":
+        return "the answer was cut by a content filter"
     tokens = as_number(usage.get("prompt_tokens")) or 0
     if tokens >= _SMALLEST_CONTEXT and len(" ".join(prompt.split())) > tokens * _MOST_CHARS_PER_TOKEN:
         return f"the server read only {tokens:.0f} tokens of the prompt: raise its context or lower max-prompt-chars"

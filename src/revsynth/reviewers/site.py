@@ -1,20 +1,18 @@
 """Where reviewers run, and with what."""
 
-import fnmatch
 import os
-import re
 import shutil
 import sys
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 
 from revsynth import process
 from revsynth.git import REPOSITORY_VARIABLES
 
-_PROJECT_BINS = (".venv/Scripts" if sys.platform == "win32" else ".venv/bin", "node_modules/.bin")
+_BIN = "Scripts" if sys.platform == "win32" else "bin"
+_PROJECT_BINS = (f".venv/{_BIN}", f"venv/{_BIN}", "node_modules/.bin")
 _WITHHELD = (
     *("GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"),
     *("ACTIONS_RUNTIME_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_TOKEN"),
@@ -59,21 +57,3 @@ class Site:
         return process.run(
             command, cwd=cwd, env=environment, stdin=stdin, timeout=timeout, cancel=self.cancel
         )
-
-
-def matches(path: str, patterns: Iterable[str]) -> bool:
-    """Globs as in `.gitignore`, roughly: one without a slash matches at any depth, and a folder covers its files."""
-    return _compiled(tuple(patterns)).match(path) is not None
-
-
-@cache
-def _compiled(patterns: tuple[str, ...]) -> re.Pattern[str]:
-    forms = set()
-    for pattern in patterns:
-        bare = pattern.removeprefix("./").strip("/")
-        anywhere = bare.removeprefix("**/")
-        forms |= {anywhere, f"*/{anywhere}"} if "/" not in pattern.rstrip("/") or anywhere != bare else {bare}
-    forms |= {form.replace("/**/", "/") for form in forms}
-    return re.compile(
-        "|".join(fnmatch.translate(form + rest) for form in forms for rest in ("", "/*")) or "(?!)"
-    )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import sarif_om
 
-from revsynth.model import Finding, Issue, Location, Review
+from revsynth.model import DEFAULT_CATEGORY, Finding, Issue, Location, Review
 from revsynth.sarif import alert_rules, nodes, stored
 from revsynth.sarif.linehash import line_hashes
 from revsynth.tree import SourceTree
@@ -13,7 +13,6 @@ from revsynth.values import Json
 from revsynth.version import __version__
 
 TOOL_NAME = "revsynth"
-DEFAULT_CATEGORY = "revsynth"
 
 # Code scanning needs a file for every result. Project-level findings borrow the first of these that exists.
 _PROJECT_FILES = ("README.md", "README.rst", "pyproject.toml", "package.json", "revsynth.toml", ".gitignore")

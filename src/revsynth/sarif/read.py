@@ -31,9 +31,10 @@ def read_log(log: Json, locator: Locator, default_name: str) -> list[Run]:
     for run in as_objects(log.get("runs")):
         reader = _RunReader(run, locator, default_name)
         runs += stored.read_runs(run, locator.tree, reader.finding) if stored.is_ours(run) else [reader.run()]
-    if not runs:
+    if not as_objects(log.get("runs")):
         raise RevsynthError("the SARIF log has no runs, so no analysis took place")
-    return runs
+    # A check with nothing to review has no reviewer to its name, and is clean all the same.
+    return runs or [Run("revsynth", "revsynth", scope="diff")]
 
 
 class _RunReader:

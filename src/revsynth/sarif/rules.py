@@ -27,7 +27,7 @@ _LOCATION_LINK = re.compile(r"(?<!\\)\[((?:[^\[\]\\]|\\.){0,300})\]\(\d+\)")
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class Descriptor:
     """What all results of one rule have in common."""
 
     id: str | None
@@ -49,10 +49,10 @@ class RuleTable:
         self._driver = as_object(tool.get("driver"))
         self._extensions = [as_object(extension) for extension in as_list(tool.get("extensions"))]
         self._descriptors: dict[int, dict[str, Json]] = {}
-        self._rules: dict[object, Rule] = {}
+        self._rules: dict[object, Descriptor] = {}
         self._overrides = [self._levels_set_by(as_object(each)) for each in as_list(run.get("invocations"))]
 
-    def rule_of(self, result: Json) -> Rule:
+    def rule_of(self, result: Json) -> Descriptor:
         rule_id, index, reference = result.get("ruleId"), result.get("ruleIndex"), result.get("rule")
         is_plain = reference is None and type(rule_id) is str and (index is None or type(index) is int)
         key = (rule_id, index) if is_plain else repr((rule_id, index, reference))
@@ -61,7 +61,7 @@ class RuleTable:
             rule = self._rules[key] = self._find({"id": rule_id, "index": index, **as_object(reference)})
         return rule
 
-    def level_of(self, result: Json, rule: Rule) -> str:
+    def level_of(self, result: Json, rule: Descriptor) -> str:
         if level := result.get("level"):
             return str(level).lower()
         if result.get("kind") not in (None, "fail"):
@@ -80,7 +80,7 @@ class RuleTable:
             for override in as_objects(invocation.get("ruleConfigurationOverrides"))
         }
 
-    def _find(self, reference: Json) -> Rule:
+    def _find(self, reference: Json) -> Descriptor:
         rule_id = as_text(reference.get("id"))
         named = self._component(as_object(reference.get("toolComponent")))
         keys = (as_text(reference.get("guid")), rule_id, (rule_id or "").rpartition("/")[0])
@@ -166,13 +166,13 @@ def _level_in(configuration: object) -> str | None:
     return level and level.lower()
 
 
-def _read_rule(rule_id: str | None, descriptor: Json, component: Json) -> Rule:
+def _read_rule(rule_id: str | None, descriptor: Json, component: Json) -> Descriptor:
     properties = as_object(descriptor.get("properties"))
     severity = security_severity_in(properties)
     summaries = (
         message_text(descriptor.get(key), {}) for key in ("shortDescription", "fullDescription", "name")
     )
-    return Rule(
+    return Descriptor(
         id=rule_id or as_text(descriptor.get("id")),
         level=_level_in(descriptor.get("defaultConfiguration")),
         security_severity=severity,

@@ -1,5 +1,6 @@
 """Findings that need not be asked for again, by a digest of all that went into them."""
 
+import os
 import time
 from contextlib import suppress
 from hashlib import blake2b
@@ -17,30 +18,32 @@ _KEPT_SECONDS = 30 * 24 * 3600
 
 
 class Cache:
-    """A damaged or unwritable entry is only a miss. With no root, nothing is kept."""
+    """A damaged or unwritable entry is only a miss."""
 
-    def __init__(self, root: Path | None) -> None:
+    def __init__(self, root: Path) -> None:
         self._root = root
 
     def get(self, *key: object) -> tuple[Finding, ...] | None:
-        if self._root is None:
-            return None
         try:
             return msgspec.json.decode(_path(self._root, key).read_bytes(), type=tuple[Finding, ...])
         except (OSError, ValueError):
             return None
 
     def put(self, findings: tuple[Finding, ...], *key: object) -> None:
-        if self._root is not None:
-            with suppress(RevsynthError):
-                own_folder(self._root)
-                write_atomically(_path(self._root, key), msgspec.json.encode(findings))
+        with suppress(RevsynthError):
+            own_folder(self._root)
+            write_atomically(_path(self._root, key), msgspec.json.encode(findings))
 
     def prune(self) -> None:
-        for entry in (self._root / FOLDER / "cache").glob("*") if self._root else ():
+        for entry in (self._root / FOLDER / "cache").glob("*"):
             with suppress(OSError):
                 if time.time() - entry.stat().st_mtime > _KEPT_SECONDS:
                     entry.unlink()
+
+
+def user_folder() -> Path:
+    """A root for the cache of work that has no lasting folder of its own."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
 
 
 def _path(root: Path, key: tuple[object, ...]) -> Path:

@@ -1,6 +1,6 @@
 """`.revsynth/findings.sarif`: the latest word of each reviewer on each file."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -23,26 +23,20 @@ def update_findings(
     config: Config,
     runs: Sequence[Run],
     reviewed: Mapping[Speaker, Collection[str]],
-    *,
-    is_everything: bool,
+    is_current: Callable[[Run], bool],
 ) -> None:
     """Replace what each successful reviewer said about the files it has just reviewed.
 
-    With `is_everything`, reviewers that no longer run are forgotten too.
+    Earlier findings also go when their file does, or when their run is no longer current.
     """
     with locked(tree.root):
-        kept = {(run.reviewer, run.engine): run for run in _stored(tree)}
-        if is_everything:
-            kept = {speaker: run for speaker, run in kept.items() if speaker in reviewed}
+        earlier_runs = filter(is_current, _stored(tree))
+        kept = {(run.reviewer, run.engine): _of_existing_files(run, tree) for run in earlier_runs}
         for run in runs:
             speaker = (run.reviewer, run.engine)
             earlier = kept[speaker].findings if speaker in kept else ()
             kept[speaker] = replace(run, shard=None, findings=_combined(earlier, run, reviewed[speaker]))
-        current = [
-            replace(run, findings=tuple(f for f in run.findings if _is_current(f, tree)))
-            for run in kept.values()
-        ]
-        write_atomically(tree.root / FINDINGS, write_review(triage(current, config), tree))
+        write_atomically(tree.root / FINDINGS, write_review(triage(list(kept.values()), config), tree))
 
 
 def _stored(tree: SourceTree) -> list[Run]:
@@ -57,9 +51,9 @@ def _combined(earlier: tuple[Finding, ...], run: Run, files: Collection[str]) ->
     if run.status in ("failed", "skipped"):
         known = set(earlier)
         return earlier + tuple(finding for finding in run.findings if finding not in known)
-    covered = {None, *files, *(finding.file for finding in run.findings)}
+    covered = {*files, *(finding.file for finding in run.findings), *([None] if run.scope == "all" else [])}
     return tuple(finding for finding in earlier if finding.file not in covered) + run.findings
 
 
-def _is_current(finding: Finding, tree: SourceTree) -> bool:
-    return finding.file is None or tree.has(finding.file)
+def _of_existing_files(run: Run, tree: SourceTree) -> Run:
+    return replace(run, findings=tuple(f for f in run.findings if f.file is None or tree.has(f.file)))

@@ -12,10 +12,12 @@ from revsynth.triage.similarity import THRESHOLD, profile, shared_evidence, simi
 def why_merged(member: Finding, others: Sequence[Finding], book: RuleBook) -> tuple[Finding, str]:
     """The other member that it is most clearly tied to, and how."""
     for other in others:
-        if repeat_key(member) == repeat_key(other):
+        if (key := repeat_key(member)) == repeat_key(other):
             return (
                 other,
-                f"one engine gave both the id {member.id}" if member.id else "the same finding, given twice",
+                f"one engine gave both the id {member.id}"
+                if key == (member.engine, member.id)
+                else "the same finding, given twice",
             )
     for other in others:
         if member.tool and other.tool and (reason := why_paired(member, other, book)):

@@ -9,8 +9,9 @@ from revsynth.config import Config
 from revsynth.model import WEIGHTS, Finding, HiddenReason, Issue, Review
 from revsynth.triage.rank import rank
 
-_IGNORE = re.compile(r"revsynth:\s*ignore(?![\w-])(?:\[([^\]]*)\])?")
-_COMMENT_LINE = re.compile(r"\s*(?:#|//|--|/\*|<!--|;|%)")
+_COMMENT = r"(?:#|//|--|/\*|<!--|;|%)"
+_IGNORE = re.compile(rf"""{_COMMENT}[^"']{{0,100}}?revsynth:\s*ignore(?![\w-])(?:\s*\[([^\]]*)\])?""")
+_COMMENT_LINE = re.compile(rf"\s*{_COMMENT}")
 
 
 def hide(review: Review, reason: HiddenReason, is_hidden: Callable[[Issue], bool]) -> Review:
@@ -49,11 +50,8 @@ def _comments(finding: Finding, lines: Sequence[str]) -> list[str]:
 
 
 def _ignores(comment: str, issue: Issue) -> bool:
-    match = _IGNORE.search(comment)
+    match = _IGNORE.search(comment) if "revsynth:" in comment else None
     if not match or not match[1]:
         return bool(match)
-    names = {
-        issue.topic,
-        *(name for m in issue.members for name in (m.rule, m.reviewer, f"{m.tool}/{m.rule}")),
-    }
-    return any(name.strip() in names for name in match[1].split(","))
+    names = (name for m in issue.members for name in (issue.topic, m.rule, m.reviewer, f"{m.tool}/{m.rule}"))
+    return not {name.lower() for name in names if name}.isdisjoint(re.split(r"[\s,]+", match[1].lower()))

@@ -1,5 +1,7 @@
 """What a review means for a commit or a build."""
 
+from collections.abc import Sequence
+
 from revsynth.config import Config
 from revsynth.model import WEIGHTS, Issue, Review, Run
 
@@ -15,14 +17,25 @@ def blocking(review: Review, config: Config) -> list[Issue]:
     ]
 
 
-def nobody_ran(runs: tuple[Run, ...]) -> bool:
-    return all(run.status in ("failed", "skipped") for run in runs) and not all(run.optional for run in runs)
+def has_run(run: Run) -> bool:
+    return run.status in ("ok", "partial")
+
+
+def nobody_ran(runs: Sequence[Run]) -> bool:
+    return not any(map(has_run, runs)) and not all(run.optional for run in runs)
 
 
 def exit_code(review: Review, config: Config) -> int:
-    if nobody_ran(review.runs):
+    return (
+        BLOCKED
+        if blocking(review, config) and not nobody_ran(review.runs)
+        else runs_code(review.runs, config)
+    )
+
+
+def runs_code(runs: Sequence[Run], config: Config) -> int:
+    """The exit code, going only by how the reviewers fared."""
+    if nobody_ran(runs):
         return COULD_NOT_RUN
-    if blocking(review, config):
-        return BLOCKED
-    has_failure = any(run.status == "failed" and not run.optional for run in review.runs)
+    has_failure = any(run.status == "failed" and not run.optional for run in runs)
     return INCOMPLETE if has_failure and not config.allow_failures else PASSED

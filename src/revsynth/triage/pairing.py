@@ -43,6 +43,11 @@ _SAME_SPOT: tuple[_Key, ...] = (
     lambda fault: fault.name and (fault.first, fault.name),
     lambda fault: fault.column and (fault.first, fault.column),
 )
+_ON_ONE_LINE: tuple[_Key, ...] = (
+    lambda fault: (fault.first, fault.members[0].description),
+    *_SAME_SPOT,
+    lambda fault: (fault.first,),
+)
 
 
 def pair(findings: list[Finding], book: RuleBook, window: int) -> list[list[Finding]]:
@@ -119,8 +124,8 @@ def _of_one_kind(faults: list[_Fault], window: int) -> list[_Fault]:
 
 
 def _on_one_line(faults: list[_Fault]) -> list[_Fault]:
-    """By name and column; what is left pairs off from left to right."""
-    for key in (*_SAME_SPOT, lambda fault: (fault.first,)):
+    """By equal words, name and column; what is left pairs off from left to right."""
+    for key in _ON_ONE_LINE:
         faults = _join(faults, key)
     return faults
 

@@ -29,7 +29,7 @@ def similarity(one: Profile, other: Profile) -> float:
     if _is_told_apart(one, other, respelled, is_short):
         return 0.0
     doubt = _doubt_between_short(one, other) if is_short else _DOUBT
-    # Two faults on one line share their identifiers but not their other words, so those count twice.
+    # Names say where a fault is, and only the prose says which fault, so the prose counts twice.
     score = _cosine(one.terms, other.terms, respelled, doubt) / 2
     score += _cosine(one.prose, other.prose, respelled, doubt) / 2
     if _is_one_fault(one, other):

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from revsynth.diff import new_file
 from revsynth.git import Git
+from revsynth.globs import matches
 from revsynth.model import Run
 from revsynth.reviewers.linters import Linter
-from revsynth.reviewers.site import matches
 from revsynth.workflows.target import is_repository
 from revsynth.workflows.workbench import Workbench
 

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from revsynth.errors import RevsynthError
+from revsynth.globs import matches
 from revsynth.model import Issue, Review, Run
 from revsynth.reviewers.anchoring import anchored
-from revsynth.reviewers.linters import Linter, linters_for
+from revsynth.reviewers.linters import Linter, linters_for, presets_lacking
 from revsynth.reviewers.parallel import Progress, run_all
 from revsynth.reviewers.presets import PRESETS
 from revsynth.reviewers.sendable import is_code
@@ -17,6 +18,7 @@ from revsynth.store.findings import update_findings
 from revsynth.triage.rank import triage
 from revsynth.triage.scope import in_scope
 from revsynth.workflows import assignments
+from revsynth.workflows.assignments import Assignment
 from revsynth.workflows.merge import sifted
 from revsynth.workflows.novelty import Claim, claim_of, compared_with_base
 from revsynth.workflows.project import Project
@@ -34,6 +36,8 @@ class Checked:
     runs: list[Run]
     # What AI reviewers were told, if there are any.
     context: "Context | None"
+    # Presets worth installing, for languages that no reviewer reads.
+    lacking: list[str]
 
 
 def review_target(project: Project, target: Target, request: Request, on_progress: Progress) -> Checked:
@@ -47,12 +51,24 @@ def review_target(project: Project, target: Target, request: Request, on_progres
         runs = run_all([(each.name, each.work) for each in work], bench.site, on_progress)
         runs, new = compared_with_base([_settled(run, bench) for run in runs], linters, bench, on_progress)
         review = _of_target(triage(runs, project.config), new, bench)
-    if request.remember and runs:
-        reviewed = {(run.reviewer, run.engine): each.files for run, each in zip(runs, work, strict=True)}
-        is_everything = target.scope == "all" and request == Request()
-        update_findings(project.tree, project.config, runs, reviewed, is_everything=is_everything)
-        bench.cache.prune()
-    return Checked(review, runs, context)
+    if runs and not request.is_visit:
+        _store(runs, work, linters, bench)
+    bench.cache.prune()
+    is_configured = project.config.reviewers or project.config.engines
+    lacking = [] if is_configured else presets_lacking([linter.name for linter in linters], bench.files)
+    return Checked(review, runs, context, lacking)
+
+
+def _store(runs: list[Run], work: list[Assignment], linters: list[Linter], bench: Workbench) -> None:
+    config = bench.project.config
+    names, engines = {linter.name for linter in linters}, set(map(str.lower, config.engines))
+
+    def is_current(run: Run) -> bool:
+        """Only a check of everything forgets the reviewers that are gone."""
+        return bench.target.scope != "all" or run.reviewer in names or run.engine in engines
+
+    reviewed = {(run.reviewer, run.engine): each.files for run, each in zip(runs, work, strict=True)}
+    update_findings(bench.project.tree, config, runs, reviewed, is_current)
 
 
 def _need_reviewers(linters: list[Linter], bench: Workbench) -> None:
@@ -79,11 +95,15 @@ def _of_target(review: Review, new: set[Claim], bench: Workbench) -> Review:
     named = {None, *target.files}
 
     def is_outside(issue: Issue) -> bool:
+        # A type checker follows imports into files that it was not given.
+        if issue.file and matches(issue.file, bench.project.config.exclude):
+            return True
         if target.change is None:
             return target.scope == "files" and mode != "all" and issue.file not in named
         return not in_scope(issue, target.change, mode) and not any(claim_of(m) in new for m in issue.members)
 
-    review = sifted(review, dataclasses.replace(bench.project, tree=bench.tree), is_outside)
+    project = dataclasses.replace(bench.project, tree=bench.tree)
+    review = sifted(review, project, is_outside, target.change if bench.request.is_visit else None)
     return replace(review, hidden=tuple(map(_with_scope_recorded, review.hidden)))
 
 

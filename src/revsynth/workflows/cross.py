@@ -18,6 +18,7 @@ from revsynth.files import read_input
 from revsynth.locator import Locator
 from revsynth.model import Review, Run
 from revsynth.reports.cross_text import CrossReport
+from revsynth.triage.gate import has_run
 from revsynth.workflows.inputs import Input, read_runs
 from revsynth.workflows.merge import merge_runs
 from revsynth.workflows.project import Project
@@ -53,7 +54,7 @@ def compare(mode: str, inputs: Sequence[Input], project: Project, context_path: 
 def _compare_reviews(inputs: Sequence[Input], project: Project, context: Context) -> Comparison:
     runs = read_runs(inputs, project.tree)
     review = merge_runs(runs, project)
-    has_content = review.issues or any(run.status in ("ok", "partial") for run in runs)
+    has_content = review.issues or any(map(has_run, runs))
     report = review_report(review, context, {each.stem for each in inputs}) if has_content else None
     return Comparison(report, runs, review)
 

@@ -5,23 +5,33 @@ import codecs
 import warnings
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 
 from revsynth.edits import Text, still_applies
 from revsynth.files import write_atomically
 from revsynth.model import Edit, Fix, Issue
 from revsynth.tree import SourceTree
+from revsynth.workflows.snapshot import stale_files
+from revsynth.workflows.target import Target
 
 
-def apply_fixes(issues: Sequence[Issue], root: Path) -> list[Issue]:
-    """The issues that were fixed. Where two fixes collide, that of the earlier issue wins."""
-    tree = SourceTree(root)  # Read afresh: a file may have been edited while the reviewers ran.
+def apply_fixes(issues: Sequence[Issue], reviewed: SourceTree, target: Target) -> list[Issue]:
+    """The issues that were fixed. Where two fixes collide, that of the earlier issue wins.
+
+    A file that differs anywhere from what was reviewed is left alone: its unused import may be in use by now.
+    """
+    tree, stale = SourceTree(reviewed.root), stale_files(reviewed, target)
     by_file: dict[str, list[tuple[Issue, Fix]]] = defaultdict(list)
     for issue in issues:
         fixes = (
             fix for fix in issue.fixes if fix.exact and {e.location.file for e in fix.edits} == {issue.file}
         )
-        if (fix := next(fixes, None)) and issue.file:
+        fix = next(fixes, None)
+        if (
+            fix
+            and issue.file
+            and issue.file not in stale
+            and tree.data(issue.file) == reviewed.data(issue.file)
+        ):
             by_file[issue.file].append((issue, fix))
     return [issue for file, candidates in by_file.items() for issue in _fix_file(file, candidates, tree)]
 

@@ -1,5 +1,6 @@
 """Read the `[ENGINE=]INPUT` arguments of a command."""
 
+import dataclasses
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -18,19 +19,8 @@ from revsynth.tree import SourceTree
 
 _LABEL = re.compile(r"([\w.+-]+)=(.+)", re.DOTALL)
 _SUFFIXES = {
-    ".sarif",
-    ".json",
-    ".jsonl",
-    ".ndjson",
-    ".rdjson",
-    ".rdjsonl",
-    ".xml",
-    ".txt",
-    ".log",
-    ".out",
-    ".md",
-    ".yaml",
-    ".yml",
+    *(".sarif", ".json", ".jsonl", ".ndjson", ".rdjson", ".rdjsonl"),
+    *(".xml", ".txt", ".log", ".out", ".md", ".yaml", ".yml"),
 }
 
 
@@ -39,6 +29,9 @@ class Input:
     # None is standard input.
     path: Path | None
     engine: str | None = None
+    # None leaves it to be detected.
+    format_name: str | None = None
+    ran_in: str | None = None
 
     @property
     def name(self) -> str:
@@ -52,24 +45,45 @@ class Input:
         return read_stream(sys.stdin.buffer, self.name) if self.path is None else read_input(self.path)
 
 
-def find_inputs(arguments: Sequence[str | Path], skip: Path | None = None) -> list[Input]:
-    """Split off labels and open up folders, in which `skip`, the report being written, is passed over."""
+def find_inputs(
+    arguments: Sequence[str | Path],
+    skip: Path | None = None,
+    formats: Sequence[str] = (),
+    folders: Sequence[str] = (),
+) -> list[Input]:
+    """Split off labels and open up folders, in which `skip`, the report being written, is passed over.
+
+    `formats` and `folders` are `[INPUT=]VALUE`, for that input or else for all.
+    """
     inputs = [found for argument in arguments for found in _expanded(argument, skip)]
     if sum(each.path is None for each in inputs) > 1:
         raise RevsynthError("standard input (-) can be read only once")
-    return inputs
+    chosen = zip(inputs, _values_for(inputs, formats), _values_for(inputs, folders), strict=True)
+    return [dataclasses.replace(each, format_name=name, ran_in=folder) for each, name, folder in chosen]
 
 
-def read_runs(
-    inputs: Sequence[Input], tree: SourceTree, format_name: str | None = None, bases: Sequence[str] = ()
-) -> list[Run]:
-    """`bases` are `[INPUT=]DIR`: folders that an input's relative paths start from."""
+def read_runs(inputs: Sequence[Input], tree: SourceTree) -> list[Run]:
     runs = []
     for each in inputs:
-        source = Source(Locator(tree, _bases_of(each, bases, tree)), each.stem)
-        for run in read_output(each.read(), source, format_name):
+        source = Source(Locator(tree, _bases_of(each, tree)), each.stem)
+        for run in read_output(each.read(), source, each.format_name):
             runs.append(replace(relabelled(run, engine=each.engine), source=each.name))
     return runs
+
+
+def _values_for(inputs: Sequence[Input], options: Sequence[str]) -> list[str | None]:
+    values: list[str | None] = [None] * len(inputs)
+    for target, _, value in sorted(option.rpartition("=") for option in options):
+        named = [
+            n
+            for n, each in enumerate(inputs)
+            if not target or (each.path or Path("-")).is_relative_to(target)
+        ]
+        if not named:
+            raise RevsynthError(f"{target}={value} names none of the inputs")
+        for number in named:
+            values[number] = value
+    return values
 
 
 def _expanded(argument: str | Path, skip: Path | None) -> Iterator[Input]:
@@ -97,15 +111,11 @@ def _is_report(file: Path, folder: Path, skip: Path | None) -> bool:
     return is_candidate and file.is_file() and not (skip and file.resolve() == skip.resolve())
 
 
-def _bases_of(each: Input, given: Sequence[str], tree: SourceTree) -> list[str]:
-    """Those given, then the current folder, the root, and the folder that the input lies in."""
-    folders = []
-    for base in given:
-        target, _, folder = base.rpartition("=")
-        if not Path(folder).is_dir() or tree.folder_of(Path(folder)) is None:
-            raise RevsynthError(f"--base {folder} is not a folder under {tree.root}")
-        if not target or Path(target) == (each.path or Path("-")):
-            folders.append(Path(folder))
+def _bases_of(each: Input, tree: SourceTree) -> list[str]:
+    """Where its relative paths may start: where it ran, here, the root, or the folder that it lies in."""
+    folders = [Path(each.ran_in)] if each.ran_in else []
+    if folders and not (folders[0].is_dir() and tree.folder_of(folders[0]) is not None):
+        raise RevsynthError(f"--ran-in {each.ran_in} is not a folder under {tree.root}")
     folders += [Path.cwd(), tree.root, *([each.path.parent] if each.path else [])]
     return list(dict.fromkeys(folder for folder in map(tree.folder_of, folders) if folder is not None))
 

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from revsynth.errors import RevsynthError
 from revsynth.model import Issue, Review, Run
 from revsynth.store.folder import FINDINGS
-from revsynth.workflows.inputs import find_inputs, read_runs
+from revsynth.workflows.inputs import Input, read_runs
 from revsynth.workflows.project import Project
 
 _SHORTEST_ID = 4
 
 
-def earlier_runs(project: Project, arguments: Sequence[str]) -> list[Run]:
+def earlier_runs(project: Project, inputs: Sequence[Input]) -> list[Run]:
     """From the inputs given, else from the latest `check`."""
     stored = project.root / FINDINGS
-    if not arguments and not stored.exists():
+    if not inputs and not stored.exists():
         raise RevsynthError(
             "there are no stored findings: run revsynth check first, or name the inputs that you merged"
         )
-    return read_runs(find_inputs(arguments or [stored]), project.tree)
+    return read_runs(inputs or [Input(stored)], project.tree)
 
 
 def issue_with(prefix: str, review: Review) -> Issue:

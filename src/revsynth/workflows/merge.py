@@ -19,16 +19,26 @@ def merge_runs(runs: Sequence[Run], project: Project, change: Change | None = No
     )
 
 
-def sifted(review: Review, project: Project, is_outside: Callable[[Issue], bool] | None) -> Review:
+def sifted(
+    review: Review,
+    project: Project,
+    is_outside: Callable[[Issue], bool] | None,
+    untrusted: Change | None = None,
+) -> Review:
     """Hide what the project has chosen not to see, then what is outside the change or below a threshold.
 
     In that order, or a baseline entry for an old line would be spent on a new one that reads the same.
+    Ignore comments that the `untrusted` change adds do not count.
     """
-    tree = project.tree
-    has_comment = cache(lambda file: file is not None and b"revsynth:" in (tree.data(file) or b""))
-    review = hide(
-        review, "ignored", lambda i: has_comment(i.file) and is_ignored(i, tree.lines(i.file or ""))
-    )
+
+    @cache
+    def commented(file: str | None) -> Sequence[str]:
+        if file is None or b"revsynth:" not in (project.tree.data(file) or b""):
+            return ()
+        added = set(untrusted[file].added if untrusted and file in untrusted else ())
+        return ["" if number in added else line for number, line in enumerate(project.tree.lines(file), 1)]
+
+    review = hide(review, "ignored", lambda i: bool(lines := commented(i.file)) and is_ignored(i, lines))
     review = _hide_remembered(review, "dismissed", project.baseline.dismissed, project)
     review = _hide_remembered(review, "baseline", project.baseline.accepted, project)
     if is_outside:

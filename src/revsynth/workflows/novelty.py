@@ -10,10 +10,10 @@ from msgspec.structs import replace
 
 from revsynth.diff import Change
 from revsynth.git import Git
+from revsynth.globs import matches
 from revsynth.model import Finding, Run
 from revsynth.reviewers.linters import Linter
 from revsynth.reviewers.parallel import Progress, run_all
-from revsynth.reviewers.site import matches
 from revsynth.workflows.snapshot import overlay
 from revsynth.workflows.workbench import Workbench
 

@@ -17,22 +17,24 @@ _LEFT_OUT = (".git", FOLDER)
 _YEAR_2001 = 10**9
 
 
+def stale_files(tree: SourceTree, target: Target) -> set[str]:
+    """Those that differ between the work tree and the target's revision."""
+    if target.revision is None:
+        return set()
+    revision = [] if target.revision == INDEX else [target.revision]
+    options = ("--name-only", "-z", "--no-renames", "--relative", "--ignore-submodules")
+    return set(Git(tree.root).paths("diff", *options, *revision, "--"))
+
+
 @contextmanager
 def version_under_review(tree: SourceTree, target: Target) -> Iterator[SourceTree]:
     """The work tree itself, unless it differs from the target's revision."""
-    if target.revision is None:
-        yield tree
-        return
-    git = Git(tree.root)
-    revision = [] if target.revision == INDEX else [target.revision]
-    stale = git.paths(
-        "diff", "--name-only", "-z", "--no-renames", "--relative", "--ignore-submodules", *revision, "--"
-    )
-    if not stale:
+    stale = stale_files(tree, target)
+    if target.revision is None or not stale:
         yield tree
         return
     wanted = sorted(path for path in {*stale, *target.files} if not (tree.root / path).is_symlink())
-    contents = git.contents(target.revision, wanted)
+    contents = Git(tree.root).contents(target.revision, wanted)
     with overlay(
         tree, {path: contents.get(path) for path in wanted if path in contents or path in stale}
     ) as snapshot:

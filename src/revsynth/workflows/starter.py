@@ -5,7 +5,7 @@ from pathlib import Path
 
 from revsynth.config import FORMAT_VERSION, ReviewerSettings
 from revsynth.reviewers.engines import COMMAND_LINES
-from revsynth.reviewers.linters import Linter, installed_presets
+from revsynth.reviewers.linters import Linter, installed_presets, presets_lacking
 from revsynth.reviewers.presets import PRESETS
 from revsynth.reviewers.site import Site
 from revsynth.tree import SourceTree
@@ -53,12 +53,14 @@ _SERVER = """
 """
 
 
-def useful_linters(tree: SourceTree) -> list[str]:
-    """Those installed that have files to read; in an empty project, all that are installed."""
+def useful_linters(tree: SourceTree) -> tuple[list[str], list[str]]:
+    """Those installed that have files to read (in a project with none, all), and those worth installing."""
     installed, files = installed_presets(tree.root, Site(tree.root)), everything(tree).files
-    return [
+    useful = [
         name for name in installed if Linter(name, PRESETS[name], ReviewerSettings()).choose(files, tree)
-    ] or installed
+    ]
+    lacking = presets_lacking(installed, files)
+    return useful if useful or lacking else installed, lacking
 
 
 def installed_engines(root: Path) -> list[str]:

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from revsynth.reviewers.site import Site, matches
-from revsynth.store.cache import Cache
+from revsynth.globs import matches
+from revsynth.reviewers.site import Site
+from revsynth.store.cache import Cache, user_folder
 from revsynth.tree import SourceTree
 from revsynth.workflows.project import Project
 from revsynth.workflows.snapshot import version_under_review
@@ -25,8 +26,9 @@ class Request:
     all_agents: bool = False
     # (i, n): only the i-th of n shares of the files.
     shard: tuple[int, int] | None = None
-    # Use the cache, and update the findings file, under the project's root.
-    remember: bool = True
+    # Somebody else's change, in a temporary checkout. Its findings are not stored, its ignore comments do not
+    # count, and answers are cached for the user.
+    is_visit: bool = False
     # The folder whose `.venv`, `node_modules` and scripts may be run, if not the project's root.
     home: Path | None = None
 
@@ -52,7 +54,10 @@ class Workbench:
 def workbench(project: Project, target: Target, request: Request) -> Iterator[Workbench]:
     with version_under_review(project.tree, target) as tree:
         files = [file for file in target.files if _is_reviewable(file, project, tree)]
-        site, cache = Site(request.home or project.root), Cache(project.root if request.remember else None)
+        site, cache = (
+            Site(request.home or project.root),
+            Cache(user_folder() if request.is_visit else project.root),
+        )
         yield Workbench(project, target, request, tree, files, site, cache)
 
 

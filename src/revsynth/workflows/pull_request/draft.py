@@ -55,7 +55,7 @@ class Draft:
 
     @property
     def failed(self) -> tuple[tuple[str, str], ...]:
-        return tuple((r.reviewer, r.engine) for r in self.runs if r.status == "failed" and not r.optional)
+        return tuple((r.reviewer, r.engine) for r in self.runs if r.status == "failed")
 
     def lay_out(self, comments: Sequence[Comment], most_inline: int = MOST_INLINE) -> list[Placed]:
         layout = []

@@ -79,8 +79,8 @@ def examine(
     change = checkout.git.diff(since, checkout.head)
     files = sorted(path for path, each in change.items() if not each.is_deleted)
     target = Target("diff", files, "pull request", change, since, None, pull.title, pull.body or "")
-    agents = choices.agents or _specialists(config, target, history)
-    request = Request(is_trusted, agents=agents, all_agents=choices.all_agents, remember=False, home=home)
+    agents = None if choices.all_agents else choices.agents or _specialists(config, target, history)
+    request = Request(is_trusted, agents=agents, all_agents=choices.all_agents, is_visit=True, home=home)
     checked = review_target(project, target, request, on_progress)
     review, context = checked.review, checked.context
     if context is None:  # Curation needs its counts even where no model does.
