@@ -34,10 +34,10 @@ class Finished:
 
     @property
     def last_words(self) -> str:
-        """What it said about its trouble, on one line: from its last error line, else the end."""
+        """What it said about its trouble, on one line: from its first error line, else the end."""
         lines = (self.stderr.strip() or self.stdout.strip())[-2000:].decode(errors="replace").splitlines()
         errors = [number for number, line in enumerate(lines) if _ERROR_LINE.search(line)]
-        return " ".join(" ".join(lines[errors[-1] if errors else -3 :][:3]).split())[:300]
+        return " ".join(" ".join(lines[errors[0] if errors else -3 :][:3]).split())[:300]
 
 
 def run(

@@ -21,24 +21,11 @@ def url():
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     tools = PROJECT / ".tools"
-    command = [tools / "llama/bin/llama-server", "--model", tools / "smollm.gguf", "--offline", "--no-ui"]
-    settings = [
-        "--host",
-        "127.0.0.1",
-        "--port",
-        str(port),
-        "-c",
-        "4096",
-        "-np",
-        "1",
-        "-t",
-        "1",
-        "--seed",
-        "1",
-        "-n",
-        "1500",
-    ]
-    with subprocess.Popen([*command, *settings], stderr=subprocess.DEVNULL) as server:
+    command = [tools / "llama/bin/llama-server", "--model", tools / "smollm.gguf", "--port", str(port)]
+    settings = "--offline --no-ui --host 127.0.0.1 -c 4096 -np 1 -t 1 --seed 1"
+    # Left to itself, so small a model repeats one phrase until the context is full.
+    settings += " -n 700 --dry-multiplier 0.8 --repeat-penalty 1.2"
+    with subprocess.Popen([*command, *settings.split()], stderr=subprocess.DEVNULL) as server:
         try:
             while server.poll() is None and not is_healthy(f"http://127.0.0.1:{port}/health"):
                 time.sleep(0.5)
@@ -59,7 +46,6 @@ def test_a_real_server_answers_and_its_invented_locations_are_handled(repo, prog
     repo.commit()
     repo.write("app.py", SOURCE)
     report = repo.report("check", "--all-agents", code=None)
-    print(report)
 
     # A model this small often rambles until it is cut off, which must be called a failure.
     assert {run["reason"] for run in report["runs"]} <= {None, "the answer was cut at the token limit"}

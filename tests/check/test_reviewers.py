@@ -261,7 +261,7 @@ def test_mypy_copes_with_equal_module_names_and_keeps_out_of_excluded_files(work
     programs.link("mypy")
     work.write("revsynth.toml", 'exclude = ["vendor/"]')
     work.write("vendor/lib.py", "print(x)\n")
-    names = [work.write(f"{folder}/conftest.py", "import vendor.lib\nprint(x)\n") for folder in "ab"]
+    names = [work.write(f"{folder}/conftest.py", f"import vendor.lib\n{folder}()\n") for folder in "ab"]
     assert [entry["file"] for entry in work.report("check", "--all", code=1)["findings"]] == names
 
 

@@ -51,7 +51,7 @@ def rendered(
 
     The `github` format has a second half, the job's step summary, which is appended here.
     """
-    if nobody_ran(review.runs) and not review.issues:
+    if nobody_ran(review.runs) and not review.issues and not review.hidden:
         return None
     view = terminal_view(project, change, options)
     if options.format_name in _FROM_REPOSITORY_TOP:

@@ -44,6 +44,7 @@ _SAME_SPOT: tuple[_Key, ...] = (
     lambda fault: fault.column and (fault.first, fault.column),
 )
 _ON_ONE_LINE: tuple[_Key, ...] = (
+    lambda fault: (fault.first, fault.column, fault.members[0].description),
     lambda fault: (fault.first, fault.members[0].description),
     *_SAME_SPOT,
     lambda fault: (fault.first,),
