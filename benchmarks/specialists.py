@@ -30,8 +30,9 @@ def timings(delay: float) -> dict[str, float]:
         clone = hub.clone(Path(folder, "clone"))
         for _ in range(ROUNDS):
             for name, agents in TEAMS.items():
+                uncached = github.env | {"XDG_CACHE_HOME": tempfile.mkdtemp(dir=folder)}
                 started = time.perf_counter()
-                clone.run("pr", "1", "--dry-run", "--agents", agents, env=github.env)
+                clone.run("pr", "1", "--dry-run", "--agents", agents, env=uncached)
                 seconds[name].append(time.perf_counter() - started)
     return {name: statistics.median(each) for name, each in seconds.items()}
 

@@ -11,6 +11,9 @@ from revsynth.errors import RevsynthError
 
 INPUT_LIMIT = 2**30
 
+# Anything larger is a report, which can be made again after a power cut and is not worth the wait.
+_LARGEST_SYNCED = 2**24
+
 # UTF-32 first: its little-endian mark starts with UTF-16's.
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -24,9 +27,10 @@ _BYTE_ORDER_MARKS = (
 def read_input(path: Path) -> bytes:
     try:
         with path.open("rb") as stream:
-            if os.fstat(stream.fileno()).st_size > INPUT_LIMIT:
+            status = os.fstat(stream.fileno())
+            if status.st_size > INPUT_LIMIT:
                 raise _too_large(str(path))
-            return read_stream(stream, str(path))
+            return stream.read() if stat.S_ISREG(status.st_mode) else read_stream(stream, str(path))
     except OSError as error:
         raise RevsynthError(f"cannot read {path}: {error.strerror}") from error
 
@@ -78,7 +82,8 @@ def _replace(path: Path, data: bytes) -> None:
         with draft.open("xb") as stream:
             stream.write(data)
             stream.flush()
-            os.fsync(stream.fileno())
+            if len(data) < _LARGEST_SYNCED:
+                os.fsync(stream.fileno())
         with suppress(FileNotFoundError):
             draft.chmod(stat.S_IMODE(path.stat().st_mode))
         draft.replace(path)

@@ -102,9 +102,12 @@ class SourceTree:
         if len(path) > _LONGEST_PATH or is_absolute(path):
             return None
         try:
-            if not self._may_open(path):
+            # A listed folder is known to lie inside, which spares most files the resolving of every link.
+            if not self._listing(path.rpartition("/")[0]):
                 return None
-            status = os.stat(self._prefix + path)
+            status = os.lstat(self._prefix + path)
+            if stat.S_ISLNK(status.st_mode) and self._may_open(path):
+                status = os.stat(self._prefix + path)
             if not stat.S_ISREG(status.st_mode) or status.st_size > _LARGEST_SOURCE:
                 return None
             with open(self._prefix + path, "rb", buffering=0) as file:

@@ -12,7 +12,8 @@ from tests.support import claim
 
 
 @pytest.fixture
-def github():
+def github(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     with StandIn() as server:
         server.scanning = CodeScanning(server)
         yield server

@@ -1,5 +1,7 @@
 """The command line. A command is a module with a `command`, and one line in the table here."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -53,6 +55,9 @@ class _Commands(click.Group):
         for name in ("SIGTERM", "SIGHUP"):
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), _unwind)
+        # Commands are short and make few cycles. Collecting, on the way and at exit, would take a fifth of the time.
+        gc.disable()
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:

@@ -1,5 +1,7 @@
 """`revsynth lsp`."""
 
+import gc
+
 import click
 
 
@@ -17,4 +19,5 @@ def command() -> None:
     """
     from revsynth.lsp.server import serve
 
+    gc.enable()  # Unlike the other commands, this one runs for days.
     serve()

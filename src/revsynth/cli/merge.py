@@ -1,6 +1,5 @@
 """`revsynth merge`."""
 
-import gc
 import sys
 from typing import Any
 
@@ -41,7 +40,6 @@ def command(arguments: tuple[str, ...], **options: Any) -> None:
       ruff check --output-format json | revsynth merge - --diff main
       revsynth merge reports/ --format sarif -o merged.sarif
     """
-    gc.disable()  # Findings hold no cycles, and collecting among millions of them takes a third of the time.
     project, report_as = project_of(options), ReportOptions.of(options)
     change = change_of(project, options)
     inputs = inputs_of(arguments, options)
@@ -58,7 +56,6 @@ def command(arguments: tuple[str, ...], **options: Any) -> None:
 
 
 def _leave_unfreed(*objects: object) -> None:
-    """Freeing them one by one at exit would take a tenth of a large merge. A frozen cycle is never freed."""
+    """Freeing them one by one at exit would take a tenth of a large merge, and a cycle is not collected."""
     cycle: list[object] = [objects]
     cycle.append(cycle)
-    gc.freeze()

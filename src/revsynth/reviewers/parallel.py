@@ -13,11 +13,14 @@ Job = tuple[str, Callable[[], Run]]
 _MOST_AT_ONCE = 32
 
 
-def run_all(jobs: Sequence[Job], site: Site, on_progress: Progress) -> list[Run]:
+def run_all(
+    jobs: Sequence[Job], site: Site, on_progress: Progress, meanwhile: Callable[[], None] = lambda: None
+) -> list[Run]:
     """In the order of `jobs`. If this thread is interrupted, every reviewer's process ends before it returns."""
     with ThreadPoolExecutor(_MOST_AT_ONCE) as pool:
         try:
             names = {pool.submit(work): name for name, work in jobs}
+            meanwhile()
             pending = set(names)
             while pending:
                 waiting_for = ", ".join(name for future, name in names.items() if future in pending)

@@ -1,5 +1,7 @@
 """Read any producer's SARIF log."""
 
+import sys
+
 from msgspec.structs import replace
 
 from revsynth.engines import engine_leading
@@ -65,7 +67,8 @@ class _RunReader:
         finding = Finding(
             self._reviewer,
             self._engine,
-            text or "",
+            # Linters repeat themselves. Sharing the words also lets the parsed log's memory go as a whole.
+            sys.intern(text or ""),
             rule.security_severity or _SEVERITIES.get(self._rules.level_of(result, rule), "low"),
             rule.confidence,
             place.get("file"),

@@ -2,6 +2,7 @@
 
 import dataclasses
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -14,7 +15,6 @@ from revsynth.reviewers.linters import Linter, linters_for, presets_lacking
 from revsynth.reviewers.parallel import Progress, run_all
 from revsynth.reviewers.presets import PRESETS
 from revsynth.reviewers.sendable import is_code
-from revsynth.store.findings import update_findings
 from revsynth.triage.rank import triage
 from revsynth.triage.scope import in_scope
 from revsynth.workflows import assignments
@@ -48,7 +48,9 @@ def review_target(project: Project, target: Target, request: Request, on_progres
         context = assignments.context_for(bench) if project.config.engines and request.ai else None
         if context:
             work += assignments.for_specialists(context, bench)
-        runs = run_all([(each.name, each.work) for each in work], bench.site, on_progress)
+        runs = run_all(
+            [(each.name, each.work) for each in work], bench.site, on_progress, meanwhile=_load_store
+        )
         runs, new = compared_with_base([_settled(run, bench) for run in runs], linters, bench, on_progress)
         review = _of_target(triage(runs, project.config), new, bench)
     if runs and not request.is_visit:
@@ -59,7 +61,14 @@ def review_target(project: Project, target: Target, request: Request, on_progres
     return Checked(review, runs, context, lacking)
 
 
+def _load_store() -> None:
+    """The SARIF writer is slow to load, and the wait for the reviewers is free."""
+    import_module("revsynth.store.findings")
+
+
 def _store(runs: list[Run], work: list[Assignment], linters: list[Linter], bench: Workbench) -> None:
+    from revsynth.store.findings import update_findings
+
     config = bench.project.config
     names, engines = {linter.name for linter in linters}, set(map(str.lower, config.engines))
 
