@@ -95,6 +95,13 @@ def test_a_tool_that_ran_in_a_subfolder_is_given_its_base(work):
     assert work.report("merge", "r.json", "--ran-in", "r.json=web")["findings"][0]["file"] == "web/app.py"
 
 
+def test_another_machines_paths_are_pointed_out_until_the_sources_are_there(work):
+    work.write("r.json", sarif_log(sarif_result(uri="file:///builds/shop/app.py")))
+    assert "1 path such as /builds/shop/app.py matched no file" in work.run("merge", "r.json").stderr
+    work.write("app.py", "")
+    assert work.run("merge", "r.json").stderr == ""
+
+
 def test_a_format_can_be_given_for_one_input(work):
     inputs = work.write("flake8.txt", ""), work.write("r.json", [claim(LEAK)])
     work.run("merge", *inputs, code=3)

@@ -184,6 +184,8 @@ def test_a_mypy_note_joins_its_error():
         'a.py:5: note: Revealed type is "int"\n'
     )
     assert (error.advice, [(r.file, r.line) for r in error.related]) == ("Try a Sequence", [("b.py", 9)])
+    [detailed] = findings_of('a.py:3: error: Bad operand  [operator]\na.py:3: note: Left is "None"\n')
+    assert (detailed.description, detailed.advice) == ('Bad operand\nLeft is "None"', None)
     assert (revealed.rule, revealed.severity) == ("note", "low")
 
 

@@ -13,7 +13,7 @@ from revsynth.diff import Change
 from revsynth.model import Review, Run
 from revsynth.reports.formats import FORMATS, View, render
 from revsynth.reports.wording import count, name_of, one_line
-from revsynth.tree import find_root
+from revsynth.tree import find_root, is_absolute
 from revsynth.triage.gate import nobody_ran
 from revsynth.workflows.project import Project
 
@@ -108,6 +108,14 @@ def tell_troubles(runs: Sequence[Run], *, allow_failures: bool = False) -> None:
         elif run.status != "ok":
             say(
                 f"{who} {'did not run' if run.status == 'skipped' else 'may be incomplete'}: {reason}",
+                level="warning",
+            )
+        if run.source and (
+            foreign := sorted(filter(is_absolute, {each.file or "" for each in run.findings}))
+        ):
+            say(
+                f"{who}: {count(len(foreign), 'path')} such as {one_line(foreign[0], 200)} matched no file here, "
+                "so other reviewers' findings there stay apart. Merge in a checkout, or give --root",
                 level="warning",
             )
         if invalid := sum(finding.hidden == "invalid" for finding in run.findings):

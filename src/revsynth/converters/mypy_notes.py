@@ -1,5 +1,6 @@
 """What mypy's text and JSON output share: a note belongs to the error before it."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -11,6 +12,9 @@ from revsynth.model import Finding, Run
 
 # Its old parser counts bytes; its native one gives columns that fit no unit.
 COLUMN_UNIT: Unit = "unknown"
+
+# Other notes only add detail, such as the type that was found.
+_ADVISES = re.compile(r"\b(?:consider|did you mean|hint|perhaps|maybe|try|use|you can)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -44,15 +48,16 @@ def _same_line(one: Message, other: Message) -> bool:
 
 
 def _finding(first: Message, *notes: Message) -> Finding:
-    advice = [first.hint, *(note.text for note in notes if _same_line(first, note))]
+    remarks = "\n".join(filter(None, [first.hint, *(note.text for note in notes if _same_line(first, note))]))
+    is_advice = bool(_ADVISES.search(remarks))
     related = (location_of(note.place, note.text) for note in notes if not _same_line(first, note))
     finding = Finding(
         "mypy",
         "mypy",
-        first.text,
+        first.text if is_advice or not remarks else f"{first.text}\n{remarks}",
         tool="mypy",
         rule=first.code,
-        advice="\n".join(filter(None, advice)) or None,
+        advice=remarks if is_advice else None,
         help_url=first.code and f"https://mypy.readthedocs.io/en/stable/_refs.html#code-{first.code}",
         related=tuple(filter(None, related)),
         **first.place,
