@@ -170,7 +170,10 @@ def _bad_headers(headers):
 
 class _Handler(BaseHTTPRequestHandler):
     def serve(self):
-        content = self.rfile.read(int(self.headers.get("content-length", 0)))
+        length = int(self.headers.get("content-length", 0))
+        content = self.rfile.read(length)
+        if len(content) < length:
+            return  # The client exited in mid-request, as it may once another request has failed.
         headers = {name.lower(): value for name, value in self.headers.items()}
         reply = self.server.stand_in.answer(self.command, self.path, headers, content)
         time.sleep(reply.delay)
