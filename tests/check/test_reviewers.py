@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from revsynth import process
-from tests.support import BIN, REVSYNTH
+from tests.support import BIN, REVSYNTH, valid_sarif
 
 # Flags the word BAD, and records the files that it was given.
 FLAGGER = """
@@ -247,6 +247,24 @@ def test_stored_findings_add_up_and_outlast_a_crash(work, programs, flagger):
     work.run("check", "b.py", code=2)
     assert stored() == names[1:]
     assert work.read(".revsynth/.gitignore") == "*\n"
+
+
+def test_checking_a_few_files_stores_what_checking_all_would(work, ruff):
+    def stored():
+        [run] = valid_sarif(work.read(".revsynth/findings.sarif"))["runs"]
+        return [rule["id"] for rule in run["tool"]["driver"]["rules"]], run["results"]
+
+    work.write("a.py", "import os\nprint(a)\n")
+    work.write("b.py", "def f():\n    unused = 1\n")
+    work.write("c.py", "import os\nprint(c)\n")
+    work.write("gone.py", "print(f'plain')\n")
+    work.run("check", "--all", code=1)
+    (work.root / "gone.py").unlink()
+    work.run("check", work.write("b.py", "import sys\nprint(b is 1, b)\n"), code=1)
+    pieced = stored()
+    work.run("check", "--all", code=1)
+    assert pieced == stored()
+    assert len(pieced[1]) > 6
 
 
 def test_stored_findings_go_with_their_reviewer(work, flagger):

@@ -12,6 +12,7 @@ from revsynth.locator import Locator
 from revsynth.model import Finding, Run
 from revsynth.sarif.merged import write_review
 from revsynth.store.folder import FINDINGS, locked
+from revsynth.store.splice import Remainder, joined, split
 from revsynth.tree import SourceTree
 from revsynth.triage.rank import triage
 
@@ -29,22 +30,33 @@ def update_findings(
 
     Earlier findings also go when their file does, or when their run is no longer current.
     """
+    covered = {file for files in reviewed.values() for file in files}
+    covered.update(finding.file or "" for run in runs for finding in run.findings)
+    is_whole = any(run.scope == "all" for run in runs)
+
+    def may_change(file: str | None) -> bool:
+        return is_whole or file is None or file in covered or not tree.has(file)
+
     with locked(tree.root):
-        earlier_runs = filter(is_current, _stored(tree))
+        stored, remainder = _stored(tree, may_change)
+        earlier_runs = filter(is_current, stored)
         kept = {(run.reviewer, run.engine): _of_existing_files(run, tree) for run in earlier_runs}
         for run in runs:
             speaker = (run.reviewer, run.engine)
             earlier = kept[speaker].findings if speaker in kept else ()
             kept[speaker] = replace(run, shard=None, findings=_combined(earlier, run, reviewed[speaker]))
-        write_atomically(tree.root / FINDINGS, write_review(triage(list(kept.values()), config), tree))
+        renewed = write_review(triage(list(kept.values()), config), tree)
+        write_atomically(tree.root / FINDINGS, joined(renewed, remainder))
 
 
-def _stored(tree: SourceTree) -> list[Run]:
+def _stored(tree: SourceTree, is_wanted: Callable[[str | None], bool]) -> tuple[list[Run], Remainder]:
     """A damaged file is started afresh: all it held can be had again by reviewing."""
     if not (tree.root / FINDINGS).exists():
-        return []
-    runs = read_output(read_input(tree.root / FINDINGS), Source(Locator(tree), FINDINGS), "sarif")
-    return [run for run in runs if run.reviewer != FINDINGS]
+        return [], Remainder()
+    wanted, remainder = split(read_input(tree.root / FINDINGS), is_wanted)
+    runs = read_output(wanted, Source(Locator(tree), FINDINGS), "sarif")
+    readable = [run for run in runs if run.reviewer != FINDINGS]
+    return readable, remainder if readable else Remainder()
 
 
 def _combined(earlier: tuple[Finding, ...], run: Run, files: Collection[str]) -> tuple[Finding, ...]:
