@@ -95,7 +95,10 @@ class Editor:
 
     def open(self, path):
         document = {"uri": path.as_uri(), "languageId": "python", "version": next(self._versions)}
-        self.notify("textDocument/didOpen", textDocument=document | {"text": path.read_bytes().decode()})
+        self.notify(
+            "textDocument/didOpen",
+            textDocument=document | {"text": path.read_bytes().decode(errors="replace")},
+        )
 
     def edit(self, path, text):
         """The file's diagnostics once the server has seen the edit."""

@@ -56,6 +56,15 @@ def test_closing_without_saving_puts_findings_back(editor, work):
     assert lines(editor.marks(app)) == [0]
 
 
+def test_a_finding_stays_on_a_line_that_is_not_utf_8(editor, work):
+    text = 'run("déjà vu, Grüße")\n'
+    undefined = ruff("F821", "Undefined name `run`", (1, 1), (1, 4))
+    app = show(editor, work, undefined, source=text.encode("latin-1"))
+
+    assert lines(editor.edit(app, "\n" + text)) == [1]
+    assert editor.edit(app, text.replace("vu", "lu")) == []
+
+
 def test_a_finding_about_spacing_goes_with_it(editor, work):
     app = show(editor, work, ruff("W291", "Trailing whitespace", (1, 6), (1, 8)), source="x = 1  \n")
 

@@ -12,6 +12,9 @@ from rapidfuzz.distance import Levenshtein
 from revsynth.edits import code_of
 
 _COMMENT_START = re.compile(r"\s(?:#|//|--|/\*|<!--)")
+# What a source file holds that is not UTF-8 is read as this mark, where an editor has the letters.
+_UNREAD = "\ufffd"
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 # Shorter code, such as `pass`, may well have been written anew. It is only recognised near its old place.
 _DISTINCTIVE_LENGTH = 10
 _NEAR = 3
@@ -63,7 +66,7 @@ def _completed(known: Alignment, codes: Mapping[int, str], free: Iterable[int]) 
     """Look for `codes` on the `free` lines: first the sure ones, which then guide the rest."""
     wanted: dict[str, list[int]] = defaultdict(list)
     for line, code in sorted(codes.items()):
-        if key := _key(code):
+        if key := _key(_blurred(code) if _UNREAD in code else code):
             wanted[key].append(line)
     if not wanted:
         return known
@@ -87,7 +90,9 @@ def _lines_by_key(
     offered = defaultdict(list)
     for number in free:
         code = code_of(lines[number - 1])
-        readings = (code, *(code[: comment.start()] for comment in _COMMENT_START.finditer(code)))
+        readings = [code, *(code[: comment.start()] for comment in _COMMENT_START.finditer(code))]
+        if not code.isascii():
+            readings += [_blurred(reading) for reading in readings]
         if key := next((key for key in map(_key, readings) if key in keys), None):
             offered[key].append(number)
     return offered
@@ -106,6 +111,10 @@ def _nearest(expected: Mapping[int, int], places: list[int], reach: int) -> dict
         if places and (best := choice(line))[0] <= reach:
             found[line] = places.pop(best[1])
     return found
+
+
+def _blurred(code: str) -> str:
+    return _NOT_ASCII.sub(_UNREAD, code)
 
 
 def _key(line: str) -> str:
