@@ -40,7 +40,9 @@ results = st.builds(
     sarif_result,
     TEXTS,
     uri=FILES,
-    line=LINES,
+    region=st.fixed_dictionaries(
+        {"startLine": LINES}, optional={"startColumn": st.integers(1, 2), "endColumn": st.integers(3, 4)}
+    ),
     rule=st.sampled_from(["S608", "B608", "F401", "X1"]),
     level=st.sampled_from(["error", "note"]),
     suppressions=st.sampled_from([[], [], [{"kind": "inSource"}]]),

@@ -1,7 +1,9 @@
+import subprocess
+
 import pytest
 
 import revsynth
-from tests.support import claim, sarif_log, sarif_result
+from tests.support import BIN, claim, sarif_log, sarif_result
 
 SQL = "SQL injection: the user name is concatenated into the query string"
 SQL_AGAIN = "User name is concatenated into the SQL query, allowing injection"
@@ -89,6 +91,17 @@ def test_a_linters_results_only_merge_if_identical(merge):
     same_print = {"partialFingerprints": {"hash": "constant"}}
     issues = merge(lint=sarif_log(first | same_print, first, second | same_print))
     assert [len(issue.members) for issue in issues] == [2, 1]
+
+
+@pytest.mark.parametrize("text_format", ["concise", "pylint"])
+def test_a_linters_results_are_listed_once_when_given_in_two_formats(work, text_format):
+    work.write("app.py", "import os, sys\nprint(missing, missing)\n")
+    for name in ("json", text_format):
+        command = [BIN / "ruff", "check", "--isolated", "--select=F", f"--output-format={name}"]
+        output = subprocess.run(command, cwd=work.root, capture_output=True, check=False)
+        work.write(f"out/ruff-{name}.txt", output.stdout)
+    summary = work.report("merge", "out")["summary"]
+    assert (summary["totalFindings"], summary["uniqueFindings"]) == (8, 4)
 
 
 def test_order_is_priority_then_severity_then_path_then_line(merge):

@@ -1,48 +1,28 @@
 """Decide which findings of one file are the same issue."""
 
-import re
 from collections.abc import Iterator
 
 import msgspec
 
-from revsynth.model import WEIGHTS, Finding
+from revsynth.model import Finding
 from revsynth.rules.book import RuleBook
 from revsynth.triage.pairing import pair
+from revsynth.triage.repeats import repeats_in
 
 Group = list[Finding]
-
-_COUNTER = re.compile(
-    r"(?:f|c|i|r|id|no|num|number|item|issue|finding|comment|note|problem|result|review|bug)?[-_#.: ]*\d+\.?",
-    re.IGNORECASE,
-)
 
 
 def cluster(findings: list[Finding], book: RuleBook, window: int) -> list[Group]:
     """Partition the findings of one file, or those of no file. Their order has no effect."""
-    repeats: dict[object, Group] = {}
-    for finding in findings:
-        repeats.setdefault(repeat_key(finding), []).append(finding)
-    # The most confident of each set of repeats stands for the rest.
-    distinct = [
-        group[0] if len(group) == 1 else min(group, key=most_confident_first) for group in repeats.values()
-    ]
+    repeats = repeats_in(findings)
+    distinct = sorted([group[0] for group in repeats], key=lambda finding: finding.line or 0)
     groups: list[Group] = []
-    for neighbours in _neighbourhoods(sorted(distinct, key=lambda finding: finding.line or 0), window):
+    for neighbours in _neighbourhoods(distinct, window):
         groups += [neighbours] if len(neighbours) == 1 else _match(neighbours, book, window)
     if len(distinct) == len(findings):
         return groups
-    return [[repeat for finding in group for repeat in repeats[repeat_key(finding)]] for group in groups]
-
-
-def most_confident_first(finding: Finding) -> tuple[float, int, bytes]:
-    return -finding.confidence, -WEIGHTS[finding.severity], msgspec.json.encode(finding)
-
-
-def repeat_key(f: Finding) -> tuple[object, ...]:
-    """Equal for findings that are the same beyond doubt. A counter is no id: every reviewer starts at 1."""
-    if f.id and not _COUNTER.fullmatch(f.id):
-        return f.engine, f.id
-    return f.tool or f.engine, f.rule, f.line, f.column, f.end_line, f.end_column, f.title, f.description
+    stands_for = {group[0]: group for group in repeats}
+    return [[repeat for finding in group for repeat in stands_for[finding]] for group in groups]
 
 
 def _neighbourhoods(findings: list[Finding], window: int) -> Iterator[Group]:

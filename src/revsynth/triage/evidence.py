@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from revsynth.model import Finding
 from revsynth.rules.book import RuleBook
-from revsynth.triage.cluster import repeat_key
 from revsynth.triage.pairing import why_paired
+from revsynth.triage.repeats import is_vaguer, repeat_key
 from revsynth.triage.similarity import THRESHOLD, profile, shared_evidence, similarity
 
 
@@ -19,6 +19,8 @@ def why_merged(member: Finding, others: Sequence[Finding], book: RuleBook) -> tu
                 if key == (member.engine, member.id)
                 else "the same finding, given twice",
             )
+        if is_vaguer(member, other) or is_vaguer(other, member):
+            return other, "the same result, in two of its linter's formats"
     for other in others:
         if member.tool and other.tool and (reason := why_paired(member, other, book)):
             return other, f"{reason}; {_distance(member, other)}"

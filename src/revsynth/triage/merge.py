@@ -3,7 +3,7 @@
 from hashlib import blake2b
 
 from revsynth.model import WEIGHTS, Classification, Finding, Issue, Severity, anchor_of
-from revsynth.triage.cluster import most_confident_first
+from revsynth.triage.repeats import most_confident_first
 from revsynth.triage.subject import Subjects
 
 _FINGERPRINT_BYTES = 8
