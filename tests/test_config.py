@@ -2,7 +2,7 @@ import pytest
 
 from revsynth.config import Config, load_config
 from revsynth.errors import RevsynthError
-from tests.support import claim
+from tests.support import claim, sarif_log
 
 
 def test_revsynth_toml_wins_over_pyproject_and_flags_over_both(work):
@@ -46,3 +46,23 @@ def test_a_bad_setting_is_named_with_its_file(work, text, message):
     with pytest.raises(RevsynthError, match=r"^revsynth\.toml") as error:
         load_config(work.root)
     assert message in str(error.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("rfuf/F401", "ruff/F401"),
+        ("ruff/unused-imports", "ruff/unused-import"),
+        ("ruff/f401", "ruff/F401"),
+        ("ruff/F401", None),
+        ("ruff/F499", None),
+        ("ruff/F4*", None),
+        ("house/no-md5", None),
+        ("eslint/react/no-danger", None),
+        ("ruf/R1", None),
+    ],
+)
+def test_a_slip_in_a_rules_name_is_warned_of(work, name, meant):
+    work.write("revsynth.toml", f'[rules."{name}"]\nseverity = "low"')
+    warnings = work.run("merge", work.write("a.sarif", sarif_log(tool="ruf"))).stderr
+    assert f"{name!r}. Did you mean {meant!r}?" in warnings if meant else warnings == ""

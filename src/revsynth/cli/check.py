@@ -17,7 +17,14 @@ from revsynth.cli.options import (
     project_of,
     report_options,
 )
-from revsynth.cli.reporting import deliver, rendered, tell_lacking, tell_troubles, terminal_view
+from revsynth.cli.reporting import (
+    deliver,
+    rendered,
+    tell_lacking,
+    tell_misspelt_rules,
+    tell_troubles,
+    terminal_view,
+)
 from revsynth.model import Issue
 from revsynth.reports.text import clickable
 from revsynth.reports.wording import count, one_line, short_id
@@ -75,6 +82,7 @@ def command(**options: Any) -> None:
     project, target, checked = _check(options)
     if options["fix"] and _fix(checked, project, target):
         project, target, checked = _check(options)
+    tell_misspelt_rules(project.config, checked.runs)
     tell_troubles(checked.runs, allow_failures=project.config.allow_failures)
     tell_lacking(checked.lacking)
     if checked.context and checked.context.withheld:

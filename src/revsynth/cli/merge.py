@@ -15,7 +15,7 @@ from revsynth.cli.options import (
     project_of,
     report_options,
 )
-from revsynth.cli.reporting import deliver, rendered, tell_troubles
+from revsynth.cli.reporting import deliver, rendered, tell_misspelt_rules, tell_troubles
 from revsynth.reports.wording import count
 from revsynth.triage.gate import exit_code
 from revsynth.workflows.inputs import read_runs
@@ -49,6 +49,7 @@ def command(arguments: tuple[str, ...], **options: Any) -> None:
         review = merge_runs(runs, project, change)
         update(f"writing {count(len(review.issues), 'issue')}")
         report = rendered(review, project, change, report_as)
+    tell_misspelt_rules(project.config, runs)
     tell_troubles(runs, allow_failures=project.config.allow_failures)
     deliver(report, report_as)
     _leave_unfreed(runs, review, project)

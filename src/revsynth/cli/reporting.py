@@ -9,6 +9,7 @@ from pathlib import Path
 
 from revsynth.cli.console import say, wants_colour, write
 from revsynth.cli.options import ReportOptions
+from revsynth.config import Config
 from revsynth.diff import Change
 from revsynth.model import Review, Run
 from revsynth.reports.formats import FORMATS, View, render
@@ -93,6 +94,14 @@ def tell_lacking(presets: Sequence[str]) -> None:
             f"some files have no linter; {' and '.join(presets)} would read them, once set up",
             level="warning",
         )
+
+
+def tell_misspelt_rules(config: Config, runs: Sequence[Run]) -> None:
+    if config.rules:
+        from revsynth.rules.spelling import misspellings
+
+        for name, meant in misspellings(config.rules, runs).items():
+            say(f"the settings for rules name an unknown {name!r}. Did you mean {meant!r}?", level="warning")
 
 
 def tell_troubles(runs: Sequence[Run], *, allow_failures: bool = False) -> None:
