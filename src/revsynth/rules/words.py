@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-import Stemmer
+import snowballstemmer
 
 # A finding has made its point by then, and the work for each stays bounded.
 LONGEST_TEXT = 4000
@@ -15,12 +15,12 @@ _WORD = re.compile(
 )
 _CONTRACTED_NOT = re.compile(r"(?:\b(?:[Cc]a|[Ww]o))?n['\u2019]t\b|\b[Cc]annot\b")
 _BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=(?:e[dsr]?|ers|ing|ations?)$)")
-_STEMMER = Stemmer.Stemmer("english", 0)
 
 
 @lru_cache(maxsize=1 << 16)
 def stem(word: str) -> str:
-    return str(_STEMMER.stemWord(_BRITISH.sub("z", word)))
+    # A stemmer holds the word that it works on, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(_BRITISH.sub("z", word)))
 
 
 def words_of(text: str) -> list[str]:
