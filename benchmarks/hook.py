@@ -7,9 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.timing import REVSYNTH, SARIF_TOOLS, cost_of
-from benchmarks.workloads import PACKAGE
+from benchmarks.workloads import PACKAGE, tiled
 
 _ROUNDS = 9
+_STORED = 100_000
 _EMPTY_LOG = '{"version": "2.1.0", "runs": [{"tool": {"driver": {"name": "none"}}, "results": []}]}'
 
 
@@ -34,22 +35,35 @@ def staged_commit(folder: Path) -> list[str]:
     return files
 
 
-def main() -> None:
-    with TemporaryDirectory() as name:
-        folder = Path(name)
-        files = staged_commit(folder)
-        commands = {
-            "check --staged": [REVSYNTH, "check", "--staged"],
-            "ruff alone": ["ruff", "check", "--exit-zero", "--output-format=json", *files],
-            "sarif copy": [SARIF_TOOLS, "copy", "small.sarif", "-o", "copy.sarif"],
-        }
-        samples: dict[str, list[float]] = {label: [] for label in commands}
-        for _ in range(_ROUNDS):
-            # Every round is a first attempt, so the base is linted too, and that counts as added time.
-            shutil.rmtree(folder / ".revsynth/cache", ignore_errors=True)
-            for label, command in commands.items():
-                samples[label].append(cost_of(command, folder).seconds)
+def store_findings(folder: Path, size: int) -> None:
+    """What a `check --all` leaves in a large project."""
+    merge = [REVSYNTH, "merge", *tiled(folder, size), "--format", "sarif", "-o", ".revsynth/findings.sarif"]
+    subprocess.run(merge, cwd=folder, check=True)
+
+
+def measure(folder: Path, files: list[str]) -> None:
+    commands = {
+        "check --staged": [REVSYNTH, "check", "--staged"],
+        "ruff alone": ["ruff", "check", "--exit-zero", "--output-format=json", *files],
+        "sarif copy": [SARIF_TOOLS, "copy", "small.sarif", "-o", "copy.sarif"],
+    }
+    samples: dict[str, list[float]] = {label: [] for label in commands}
+    for _ in range(_ROUNDS):
+        # Every round is a first attempt, so the base is linted too, and that counts as added time.
+        shutil.rmtree(folder / ".revsynth/cache", ignore_errors=True)
+        for label, command in commands.items():
+            samples[label].append(cost_of(command, folder).seconds)
     seconds = {label: statistics.median(times) for label, times in samples.items()}
     added = seconds["check --staged"] - seconds["ruff alone"]
     print(", ".join(f"{label} {time:.2f} s" for label, time in seconds.items()))
     print(f"added: {added:.2f} s, {added / seconds['sarif copy']:.2f} of sarif copy's time")
+
+
+def main() -> None:
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        files = staged_commit(folder)
+        measure(folder, files)
+        print(f"With {_STORED:,} findings stored for other files:")
+        store_findings(folder, _STORED)
+        measure(folder, files)
