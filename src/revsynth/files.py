@@ -11,9 +11,6 @@ from revsynth.errors import RevsynthError
 
 INPUT_LIMIT = 2**30
 
-# Anything larger is a report, which can be made again after a power cut and is not worth the wait.
-_LARGEST_SYNCED = 2**24
-
 # UTF-32 first: its little-endian mark starts with UTF-16's.
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -82,8 +79,7 @@ def _replace(path: Path, data: bytes) -> None:
         with draft.open("xb") as stream:
             stream.write(data)
             stream.flush()
-            if len(data) < _LARGEST_SYNCED:
-                os.fsync(stream.fileno())
+            os.fsync(stream.fileno())
         with suppress(FileNotFoundError):
             draft.chmod(stat.S_IMODE(path.stat().st_mode))
         draft.replace(path)
