@@ -213,6 +213,10 @@ class Review(Struct, frozen=True):
         return (member for issue in (*self.issues, *self.hidden) for member in issue.members)
 
 
+def has_run(run: Run) -> bool:
+    return run.status in ("ok", "partial")
+
+
 def anchor_of(members: tuple[Finding, ...]) -> Finding:
     """A linter's line is exact where a model's is a guess; the first line breaks ties."""
     return min(members, key=_exactness)

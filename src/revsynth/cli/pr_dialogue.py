@@ -12,14 +12,14 @@ from revsynth.cli.console import progress, say, wants_colour, write
 from revsynth.cli.reporting import tell_troubles, terminal_view
 from revsynth.errors import RevsynthError
 from revsynth.github.client import PermissionDeniedError
-from revsynth.model import Review
+from revsynth.model import Review, has_run
 from revsynth.reports import comment_parts as parts
 from revsynth.reports.formats import View, render
 from revsynth.reports.json_report import to_json
 from revsynth.reports.preview import preview
 from revsynth.reports.wording import count, name_of, one_line, where
 from revsynth.triage.curate import Curation
-from revsynth.triage.gate import PASSED, exit_code, has_run, nobody_ran
+from revsynth.triage.gate import PASSED, exit_code, nobody_ran
 from revsynth.workflows.pull_request.review import Gathered, Proposal, is_news, publish
 
 

@@ -10,7 +10,7 @@ from msgspec import Raw, Struct
 
 from revsynth.errors import RevsynthError
 from revsynth.files import decode, read_input
-from revsynth.model import HiddenReason, Run
+from revsynth.model import HiddenReason, Run, has_run
 from revsynth.reports.wording import one_line
 from revsynth.sarif import stored
 from revsynth.sarif.merged import TOOL_NAME
@@ -53,7 +53,7 @@ class Analysis:
             f"{run.reviewer} {'failed' if run.status == 'failed' else 'was skipped'}"
             + (f": {run.reason}" if run.reason else "")
             for run in self.reviewers
-            if run.status in ("failed", "skipped")
+            if not has_run(run)
         )
         gaps = [*absent, *self._missing_shards()]
         return list(dict.fromkeys(one_line(gap, 200) for gap in gaps))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from revsynth.model import Issue, Review, Severity
+from revsynth.model import Issue, Review, Severity, has_run
 from revsynth.reports import wording
 from revsynth.reports.formats import View
 from revsynth.reports.notes import note, paragraph
@@ -19,7 +19,7 @@ _IN_PROPERTY = _IN_MESSAGE | str.maketrans({":": "%3A", ",": "%2C"})
 
 def render(review: Review, view: View) -> str:
     lines, used = [], Counter[str]()
-    if absent := [run for run in review.runs if run.status in ("failed", "skipped")]:
+    if absent := [run for run in review.runs if not has_run(run)]:
         reasons = (
             one_line(f"{run.reviewer} {run.status}: {run.reason or 'no reason given'}") for run in absent
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from revsynth.model import Review, Run
+from revsynth.model import Review, Run, has_run
 from revsynth.reports import comment_parts as parts
 from revsynth.reports import wording
 from revsynth.reports.comment_body import heading, one_liner, place, sections
@@ -37,7 +37,7 @@ def render(review: Review, view: View, most_bytes: float = float("inf")) -> str:
 
 
 def reviewers(runs: Sequence[Run]) -> str:
-    names = dict.fromkeys(name_of(run) for run in runs if run.status in ("ok", "partial"))
+    names = dict.fromkeys(name_of(run) for run in runs if has_run(run))
     return escape_line(one_line(", ".join(names), 1000)) or "none"
 
 

@@ -7,12 +7,11 @@ from collections.abc import Iterator
 
 import click
 
-from revsynth.model import WEIGHTS, Issue, Review, Severity
+from revsynth.model import WEIGHTS, Issue, Review, Severity, has_run
 from revsynth.reports import wording
 from revsynth.reports.formats import View
 from revsynth.reports.wording import one_line
 from revsynth.tree import is_absolute
-from revsynth.triage.gate import has_run
 
 COLOURS: dict[Severity, str] = {"critical": "magenta", "high": "red", "medium": "yellow", "low": "cyan"}
 

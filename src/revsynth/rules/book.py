@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from revsynth.config import RuleSettings
 from revsynth.errors import RevsynthError
 from revsynth.model import Finding
-from revsynth.rules.names import canonical
+from revsynth.rules.names import canonical, is_glob, split_name
 from revsynth.rules.table import Rule, built_in
 
 __all__ = ["Rule", "RuleBook"]
@@ -22,7 +22,7 @@ class RuleBook:
         self._settings = sorted((settings or {}).items(), key=lambda item: _specificity(item[0]))
         for key, own in self._settings:
             for name in (key, own.same_as or key):
-                if not all(_split(name)):
+                if not all(split_name(name)):
                     raise RevsynthError(f'in the settings for rules, {name!r} should be "TOOL/RULE"')
         # For each tool and rule as findings spell them: the rule, and whether its meaning is known.
         self._entries: dict[tuple[str | None, str | None], tuple[Rule | None, bool]] = {}
@@ -71,26 +71,21 @@ class RuleBook:
             # Rules that name each other are one kind.
             found = replace(found, kind="/".join(min(seen[seen.index(name) :])))
         elif target:
-            found = self._look_up(*_split(target), (*seen, name))[0] or found
+            found = self._look_up(*split_name(target), (*seen, name))[0] or found
         for settings in own:
             found = _overridden(found, settings)
         return found, is_known or target is not None
 
     def _is_target(self, name: _Name) -> bool:
-        return any(s.same_as and canonical(*_split(s.same_as)) == name for _, s in self._settings)
-
-
-def _split(key: str) -> _Name:
-    tool, _, rule = key.partition("/")
-    return tool.lower(), rule
+        return any(s.same_as and canonical(*split_name(s.same_as)) == name for _, s in self._settings)
 
 
 def _specificity(key: str) -> tuple[bool, int, str]:
-    return not any(wildcard in key for wildcard in "*?["), len(key), key
+    return not is_glob(key), len(key), key
 
 
 def _covers(key: str, name: _Name, as_reported: str) -> bool:
-    tool, rule = _split(key)
+    tool, rule = split_name(key)
     pattern = f"{tool}/{rule}"
     return (
         fnmatchcase(as_reported, pattern)

@@ -29,6 +29,16 @@ def canonical(tool: str, rule: str | None) -> tuple[str, str]:
     return tool, table.aliases.get(rule, rule) if table else rule
 
 
+def split_name(name: str) -> tuple[str, str]:
+    """The tool and the rule of a "TOOL/RULE" in the settings."""
+    tool, _, rule = name.partition("/")
+    return tool.lower(), rule
+
+
+def is_glob(name: str) -> bool:
+    return any(wildcard in name for wildcard in "*?[")
+
+
 def _known_tool(tool: str, rule: str) -> str | None:
     """Checkstyle, GitLab and plain text name no tool, so it is called after a file such as `ruff-report`."""
     words = (_TOOLS.get(word, word) for word in re.split(r"[\W_]+", tool))

@@ -7,7 +7,7 @@ from rapidfuzz.distance import OSA
 
 from revsynth.config import RuleSettings
 from revsynth.model import Run
-from revsynth.rules.names import canonical
+from revsynth.rules.names import canonical, is_glob, split_name
 from revsynth.rules.table import table_of, tools
 
 # A rule that is newer than the tables is one digit from an older one.
@@ -20,9 +20,9 @@ def misspellings(settings: Mapping[str, RuleSettings], runs: Sequence[Run]) -> d
     reported = {(finding.tool, finding.rule) for run in runs for finding in run.findings}
     meant = {}
     for name in (each for key, own in settings.items() for each in (key, own.same_as) if each):
-        spelled, _, rule = name.partition("/")
-        tool = canonical(spelled.lower(), rule)[0]
-        if (spelled.lower(), rule) in reported:
+        spelled, rule = split_name(name)
+        tool = canonical(spelled, rule)[0]
+        if (spelled, rule) in reported:
             continue
         if table := table_of(tool):
             if not _NUMBERED.fullmatch(rule) and (
@@ -35,7 +35,7 @@ def misspellings(settings: Mapping[str, RuleSettings], runs: Sequence[Run]) -> d
 
 
 def _one_slip_from(word: str, known: Collection[str]) -> str | None:
-    if word in known or any(wildcard in word for wildcard in "*?["):
+    if word in known or is_glob(word):
         return None
     slips, nearest = min((OSA.distance(word.lower(), each.lower()), each) for each in known)
     return nearest if slips <= 1 else None

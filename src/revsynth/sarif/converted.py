@@ -5,7 +5,7 @@ from typing import Any
 
 import sarif_om
 
-from revsynth.model import Finding, Run
+from revsynth.model import Finding, Run, has_run
 from revsynth.sarif import nodes, stored
 from revsynth.values import Json
 
@@ -30,7 +30,7 @@ def _run(run: Run) -> Any:
         level="error" if run.status == "failed" else "warning", message=sarif_om.Message(text=run.reason)
     )
     invocation = sarif_om.Invocation(
-        execution_successful=run.status in ("ok", "partial"),
+        execution_successful=has_run(run),
         tool_execution_notifications=[trouble] if run.reason else None,
     )
     return sarif_om.Run(

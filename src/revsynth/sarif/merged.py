@@ -13,6 +13,7 @@ from revsynth.values import Json
 from revsynth.version import __version__
 
 TOOL_NAME = "revsynth"
+FINGERPRINT_KEY = "revsynth/v1"
 
 # Code scanning needs a file for every result. Project-level findings borrow the first of these that exists.
 _PROJECT_FILES = ("README.md", "README.rst", "pyproject.toml", "package.json", "revsynth.toml", ".gitignore")
@@ -86,7 +87,7 @@ def _result(
         "level": nodes.LEVELS[issue.severity],
         "message": {"text": nodes.without_links(issue.description)},
         "locations": [nodes.location(anchor if anchor.line else Location(file, line=1), file)],
-        "partialFingerprints": {"primaryLocationLineHash": line_hash, "revsynth/v1": issue.fingerprint},
+        "partialFingerprints": {"primaryLocationLineHash": line_hash, FINGERPRINT_KEY: issue.fingerprint},
         "properties": {
             stored.KEY: {
                 "severity": issue.severity,

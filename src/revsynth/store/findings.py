@@ -9,7 +9,7 @@ from revsynth.converters.reading import read_output
 from revsynth.converters.source import Source
 from revsynth.files import read_input, write_atomically
 from revsynth.locator import Locator
-from revsynth.model import Finding, Run
+from revsynth.model import Finding, Run, has_run
 from revsynth.sarif.merged import write_review
 from revsynth.store.folder import FINDINGS, locked
 from revsynth.store.splice import Remainder, joined, split
@@ -35,10 +35,10 @@ def update_findings(
     is_whole = any(run.scope == "all" for run in runs)
 
     def may_change(file: str | None) -> bool:
-        return is_whole or file is None or file in covered or not tree.has(file)
+        return file is None or file in covered or not tree.has(file)
 
     with locked(tree.root):
-        stored, remainder = _stored(tree, may_change)
+        stored, remainder = _stored(tree, None if is_whole else may_change)
         earlier_runs = filter(is_current, stored)
         kept = {(run.reviewer, run.engine): _of_existing_files(run, tree) for run in earlier_runs}
         for run in runs:
@@ -49,18 +49,19 @@ def update_findings(
         write_atomically(tree.root / FINDINGS, joined(renewed, remainder))
 
 
-def _stored(tree: SourceTree, is_wanted: Callable[[str | None], bool]) -> tuple[list[Run], Remainder]:
+def _stored(tree: SourceTree, is_wanted: Callable[[str | None], bool] | None) -> tuple[list[Run], Remainder]:
     """A damaged file is started afresh: all it held can be had again by reviewing."""
     if not (tree.root / FINDINGS).exists():
         return [], Remainder()
-    wanted, remainder = split(read_input(tree.root / FINDINGS), is_wanted)
+    data = read_input(tree.root / FINDINGS)
+    wanted, remainder = split(data, is_wanted) if is_wanted else (data, Remainder())
     runs = read_output(wanted, Source(Locator(tree), FINDINGS), "sarif")
     readable = [run for run in runs if run.reviewer != FINDINGS]
     return readable, remainder if readable else Remainder()
 
 
 def _combined(earlier: tuple[Finding, ...], run: Run, files: Collection[str]) -> tuple[Finding, ...]:
-    if run.status in ("failed", "skipped"):
+    if not has_run(run):
         known = set(earlier)
         return earlier + tuple(finding for finding in run.findings if finding not in known)
     covered = {*files, *(finding.file for finding in run.findings), *([None] if run.scope == "all" else [])}

@@ -9,7 +9,9 @@ from typing import Annotated
 
 from msgspec import Meta, MsgspecError, Raw, Struct, field, json
 
-from revsynth.model import WEIGHTS, Severity
+from revsynth.model import Severity
+from revsynth.sarif.merged import FINGERPRINT_KEY
+from revsynth.triage.rank import Rank, rank_of
 from revsynth.values import Json
 
 
@@ -34,7 +36,7 @@ class _Properties(_Node, frozen=True):
 
 
 class _Fingerprints(_Node, frozen=True):
-    ours: str = field(name="revsynth/v1")
+    ours: str = field(name=FINGERPRINT_KEY)
 
 
 class _Gist(_Node, frozen=True):
@@ -92,10 +94,8 @@ def joined(data: bytes, remainder: Remainder) -> bytes:
     return log.holding(sorted([*remainder.results, *log.results], key=_rank), log.rules | remainder.rules)
 
 
-def _rank(result: _Result) -> tuple[float, int, str, int, int, str]:
-    """The order of `triage.rank`."""
+def _rank(result: _Result) -> Rank:
     gist = result[0]
-    verdict = gist.properties.revsynth
+    verdict, fingerprint = gist.properties.revsynth, gist.partial_fingerprints.ours
     lead = verdict.members[0]
-    place = (lead.file or "", lead.line, lead.column)
-    return -verdict.priority, -WEIGHTS[verdict.severity], *place, gist.partial_fingerprints.ours
+    return rank_of(verdict.priority, verdict.severity, lead.file, lead.line, lead.column, fingerprint)

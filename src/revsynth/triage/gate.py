@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from revsynth.config import Config
-from revsynth.model import WEIGHTS, Issue, Review, Run
+from revsynth.model import WEIGHTS, Issue, Review, Run, has_run
 
 PASSED, BLOCKED, COULD_NOT_RUN, INCOMPLETE = range(4)
 
@@ -15,10 +15,6 @@ def blocking(review: Review, config: Config) -> list[Issue]:
     return [
         i for i in review.issues if WEIGHTS[i.severity] >= least and i.confidence >= config.fail_confidence
     ]
-
-
-def has_run(run: Run) -> bool:
-    return run.status in ("ok", "partial")
 
 
 def nobody_ran(runs: Sequence[Run]) -> bool:

@@ -7,11 +7,13 @@ import msgspec
 from msgspec.structs import replace
 
 from revsynth.config import Config
-from revsynth.model import WEIGHTS, Finding, Issue, Review, Run
+from revsynth.model import WEIGHTS, Finding, Issue, Review, Run, Severity
 from revsynth.rules.book import RuleBook
 from revsynth.triage.cluster import cluster
 from revsynth.triage.merge import issues_of
 from revsynth.triage.subject import Subjects
+
+Rank = tuple[float, int, str, int, int, str]
 
 
 def triage(runs: Sequence[Run], config: Config) -> Review:
@@ -30,16 +32,20 @@ def triage(runs: Sequence[Run], config: Config) -> Review:
     return Review(_distinct(runs), shown, tuple(issue for issue in issues if issue.hidden))
 
 
-def rank(issue: Issue) -> tuple[float, int, str, int, int, str]:
+def rank(issue: Issue) -> Rank:
     lead = issue.members[0]
-    return (
-        -issue.priority,
-        -WEIGHTS[issue.severity],
-        lead.file or "",
-        lead.line or 0,
-        lead.column or 0,
-        issue.fingerprint,
-    )
+    return rank_of(issue.priority, issue.severity, lead.file, lead.line, lead.column, issue.fingerprint)
+
+
+def rank_of(
+    priority: float,
+    severity: Severity,
+    file: str | None,
+    line: int | None,
+    column: int | None,
+    fingerprint: str,
+) -> Rank:
+    return -priority, -WEIGHTS[severity], file or "", line or 0, column or 0, fingerprint
 
 
 def _groups(findings: list[Finding], book: RuleBook, window: int) -> list[list[Finding]]:

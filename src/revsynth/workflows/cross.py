@@ -16,9 +16,8 @@ from revsynth.crossengine.review import review_report
 from revsynth.crossengine.shapes import Context, PlanningAnswer, ResearchAnswer
 from revsynth.files import read_input
 from revsynth.locator import Locator
-from revsynth.model import Review, Run
+from revsynth.model import Review, Run, has_run
 from revsynth.reports.cross_text import CrossReport
-from revsynth.triage.gate import has_run
 from revsynth.workflows.inputs import Input, read_runs
 from revsynth.workflows.merge import merge_runs
 from revsynth.workflows.project import Project
