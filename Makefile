@@ -8,7 +8,7 @@ demo: .venv/.runtime
 	cd examples/shop && ../../$(BIN)/revsynth merge ../reviews --root .
 
 test: .venv/.dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check
@@ -18,7 +18,7 @@ lint: .venv/.dev
 
 test-model: .venv/.dev
 	scripts/install-model
-	REVSYNTH_TEST_MODEL=1 $(BIN)/pytest tests/check/test_real_model.py
+	REVSYNTH_TEST_MODEL=1 $(BIN)/pytest tests/ai/test_real_model.py
 
 schemas: .venv/.dev
 	$(BIN)/python -m scripts.schemas

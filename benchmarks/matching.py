@@ -11,7 +11,7 @@ from pathlib import Path
 
 from revsynth.config import Config
 from revsynth.model import Finding, Run
-from revsynth.triage.rank import triage
+from revsynth.service.pipeline import triage
 
 TOP = 3
 

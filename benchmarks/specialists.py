@@ -12,8 +12,8 @@ import time
 from pathlib import Path
 
 from tests.github.server import StandIn
-from tests.pull_requests.hub import Hub
-from tests.pull_requests.shop import app
+from tests.pull_request.hub import Hub
+from tests.pull_request.shop import app
 
 ROUNDS = 3
 TEAMS = {"one specialist": "code-quality", "three specialists": "code-quality,security,performance"}

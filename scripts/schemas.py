@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from revsynth.config import Config
 from revsynth.converters.review_shapes import ReviewOutput, TeamOutput
 from revsynth.crossengine import planning, research, review, shapes
-from revsynth.reports.curated import CuratedReport
+from revsynth.pull_request.curated_report import CuratedReport
 from revsynth.reports.json_report import Report
 
 FOLDER = Path(__file__).resolve().parents[1] / "schemas"

@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.programs import programs, ruff  # noqa: F401
 from tests.support import SHARED_DATA, Workspace
 
 settings.register_profile(

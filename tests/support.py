@@ -11,6 +11,8 @@ from pathlib import Path
 
 import jsonschema
 
+from tests.launcher import can_launch, launch
+
 PROJECT = Path(__file__).resolve().parents[1]
 DATA = PROJECT / "tests" / "data"
 SHARED_DATA = PROJECT.parent / "shared" / "data"
@@ -39,16 +41,19 @@ class Workspace:
 
     def run(self, *args, code=0, stdin=None, env=None, cwd="."):
         """Run revsynth; `code` is the exit code it must give, or None for any."""
-        done = subprocess.run(
-            [REVSYNTH, *map(str, args)],
-            cwd=self.root / cwd,
-            input=stdin or "",
-            env=os.environ | (env or {}),
-            capture_output=True,
-            encoding="utf-8",
-            timeout=300,
-            check=False,
-        )
+        args, options = list(map(str, args)), {"cwd": self.root / cwd, "env": os.environ | (env or {})}
+        if can_launch(env or {}):
+            done = launch(args, stdin=stdin or "", timeout=300, **options)
+        else:
+            done = subprocess.run(
+                [REVSYNTH, *args],
+                input=stdin or "",
+                capture_output=True,
+                encoding="utf-8",
+                timeout=300,
+                check=False,
+                **options,
+            )
         assert "Traceback (most recent" not in done.stderr, done.stderr
         assert code in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
         return done

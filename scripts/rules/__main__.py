@@ -2,7 +2,7 @@
 
 import argparse
 
-from revsynth.rules.table import TABLES
+from revsynth.tools.rules.table import TABLES
 from scripts.rules import javascript_tools, listing, python_tools
 from scripts.rules.build import CURATED, Language
 

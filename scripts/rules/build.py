@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from revsynth.rules.table import Family, Rule, table_of
+from revsynth.tools.rules.table import Family, Rule, table_of
 from scripts.rules import listing
 
 CURATED = sorted(Path(__file__).parent.glob("*.toml"))

@@ -6,6 +6,6 @@ The names in `__all__` are the whole public API (docs/python-api.md). Every subm
 from revsynth.api import merge, render
 from revsynth.errors import RevsynthError
 from revsynth.model import Finding, Issue, Review, Run
-from revsynth.version import __version__
+from revsynth.system.version import __version__
 
 __all__ = ["Finding", "Issue", "Review", "RevsynthError", "Run", "__version__", "merge", "render"]

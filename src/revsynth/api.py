@@ -4,12 +4,12 @@ import os
 from pathlib import Path
 
 from revsynth.errors import RevsynthError
-from revsynth.model import WEIGHTS, Review, Severity
-from revsynth.reports import formats
-from revsynth.triage.gate import nobody_ran
-from revsynth.workflows.inputs import find_inputs, read_runs
-from revsynth.workflows.merge import merge_runs
-from revsynth.workflows.project import open_project
+from revsynth.model import WEIGHTS, Review, Severity, nobody_ran
+from revsynth.reports.view import View
+from revsynth.service import render as formats
+from revsynth.service.inputs import find_inputs
+from revsynth.service.merge import merge as merge_inputs
+from revsynth.service.project import open_project
 
 _PathLike = str | os.PathLike[str]
 
@@ -35,13 +35,13 @@ def merge(
     project = open_project(
         _path(root), _path(config), min_severity=min_severity, min_confidence=min_confidence
     )
-    runs = read_runs(
-        find_inputs([each if isinstance(each, str) else Path(each) for each in inputs]), project.tree
+    outcome = merge_inputs(
+        find_inputs([each if isinstance(each, str) else Path(each) for each in inputs]), project
     )
-    review = merge_runs(runs, project)
-    if nobody_ran(review.runs) and not review.issues:
-        raise RevsynthError("no reviewer ran: " + "; ".join(f"{run.source}: {run.reason}" for run in runs))
-    return review
+    if nobody_ran(outcome.runs) and not outcome.review.issues:
+        reasons = "; ".join(f"{run.source}: {run.reason}" for run in outcome.runs)
+        raise RevsynthError(f"no reviewer ran: {reasons}")
+    return outcome.review
 
 
 def render(
@@ -55,7 +55,7 @@ def render(
     if format not in formats.FORMATS:
         raise RevsynthError(f"format must be one of {', '.join(formats.FORMATS)}, not {format!r}")
     project = open_project(_path(root), _path(config))
-    report = formats.render(review, format, formats.View(project.tree, project.config))
+    report = formats.render(review, format, View(project.tree, project.config))
     return report if isinstance(report, str) else report.decode()
 
 

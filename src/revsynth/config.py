@@ -5,18 +5,19 @@ They are plain dataclasses that pydantic validates, so that pydantic is only loa
 
 import tomllib
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from annotated_types import Ge, Gt, Interval, MinLen
 
 from revsynth.errors import RevsynthError
-from revsynth.files import decode, read_input
 from revsynth.model import FilterMode, Nature, Severity
-from revsynth.values import Json, as_object
+from revsynth.system.files import decode, read_input
+from revsynth.system.values import Json, as_object
 
 if TYPE_CHECKING:
-    from pydantic import ConfigDict
+    from pydantic import ConfigDict, TypeAdapter
     from pydantic_core import ErrorDetails
 
 CONFIG_FILES = ("revsynth.toml", "pyproject.toml")
@@ -135,15 +136,22 @@ def parse_config(data: bytes, name: str) -> Config | None:
 
 
 def _validated(table: Json, name: str) -> Config:
-    from pydantic import TypeAdapter, ValidationError
+    from pydantic import ValidationError
 
     version = as_object(table).get("version")
     if type(version) is int and version > FORMAT_VERSION:
         raise RevsynthError(f"{name} is in format version {version}; upgrade revsynth to read it")
     try:
-        return TypeAdapter(Config).validate_python(table)
+        return _validator().validate_python(table)
     except ValidationError as error:
         raise RevsynthError(f"{name}: " + "; ".join(map(_explained, error.errors()))) from error
+
+
+@cache
+def _validator() -> "TypeAdapter[Config]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Config)
 
 
 def _explained(problem: "ErrorDetails") -> str:

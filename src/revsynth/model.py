@@ -4,7 +4,8 @@
 added (with a default) but never renamed or removed.
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Annotated, Final, Literal
 
@@ -37,6 +38,10 @@ DEFAULT_CONFIDENCE: Final = 0.7
 DEFAULT_CATEGORY: Final = "revsynth"
 # AI reviewers that name no engine all count as this one, so that they cannot confirm each other.
 UNNAMED_ENGINE: Final = "ai"
+_KNOWN_ENGINE = re.compile(
+    r"(claude|codex|gemini|opencode|copilot|cursor|gpt|qwen|llama|mistral|deepseek|grok)(?![a-z])",
+    re.IGNORECASE,
+)
 
 
 class _Record(Struct, frozen=True, omit_defaults=True, rename="camel", gc=False):
@@ -116,7 +121,7 @@ class Finding(_Record, frozen=True):
 
 
 class Run(_Record, frozen=True):
-    """One reviewer's turn: how it went, how much it covered and what it found."""
+    """One run of one reviewer: how it went, how much it covered and what it found."""
 
     reviewer: str
     engine: str
@@ -215,6 +220,15 @@ class Review(Struct, frozen=True):
 
 def has_run(run: Run) -> bool:
     return run.status in ("ok", "partial")
+
+
+def nobody_ran(runs: Sequence[Run]) -> bool:
+    return not any(map(has_run, runs)) and not all(run.optional for run in runs)
+
+
+def engine_leading(*names: str) -> str | None:
+    """The first known AI engine whose name starts one of `names`."""
+    return next((match[1].lower() for name in names if (match := _KNOWN_ENGINE.match(name))), None)
 
 
 def anchor_of(members: tuple[Finding, ...]) -> Finding:

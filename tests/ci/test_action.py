@@ -7,7 +7,7 @@ import pytest
 from tests.ci.runner import ACTION, Job
 from tests.github.scanning import CodeScanning
 from tests.github.server import StandIn
-from tests.pull_requests.hub import Hub
+from tests.pull_request.hub import Hub
 from tests.support import claim
 
 

@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from revsynth.converters.source import Source
 from revsynth.crossengine.answers import read_answer
 from revsynth.crossengine.shapes import ResearchAnswer
-from revsynth.locator import Locator
-from revsynth.tree import SourceTree
+from revsynth.source.locator import Locator
+from revsynth.source.tree import SourceTree
+from revsynth.tools.base.output import InputSource
 from tests.support import claim
 
 FACTS = json.dumps({"findings": [{"fact": "It streams"}, {"fact": "It caches"}]})
@@ -33,7 +33,7 @@ PLAN = {
     ],
 )
 def test_reading_an_answer(tmp_path, data, engine, status, facts):
-    source = Source(Locator(SourceTree(tmp_path), []), "answer")
+    source = InputSource(Locator(SourceTree(tmp_path), []), "answer")
     answer = read_answer(data if isinstance(data, bytes) else data.encode(), source, ResearchAnswer)
     found = [each.fact for each in answer.content.findings if each.fact] if answer.content else []
     assert (answer.run.engine, answer.run.status, len(found)) == (engine, status, facts)

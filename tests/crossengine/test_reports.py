@@ -4,9 +4,9 @@ from pydantic import TypeAdapter
 from revsynth.crossengine.planning import PlanningReport
 from revsynth.crossengine.research import ResearchReport
 from revsynth.crossengine.review import ReviewReport
-from revsynth.workflows.cross import compare
-from revsynth.workflows.inputs import Input
-from revsynth.workflows.project import open_project
+from revsynth.service.cross import compare
+from revsynth.service.inputs import Input
+from revsynth.service.project import open_project
 from tests.support import claim
 
 SHAPES = {"review": ReviewReport, "research": ResearchReport, "planning": PlanningReport}

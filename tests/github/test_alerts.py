@@ -10,10 +10,10 @@ from revsynth.config import Config
 from revsynth.model import Finding, Location, Run
 from revsynth.sarif.linehash import line_hashes
 from revsynth.sarif.merged import write_review
-from revsynth.tree import SourceTree
+from revsynth.service.inputs import find_inputs, read_runs
+from revsynth.service.pipeline import triage
+from revsynth.source.tree import SourceTree
 from revsynth.triage.filters import hide
-from revsynth.triage.rank import triage
-from revsynth.workflows.inputs import find_inputs, read_runs
 from tests.github.scanning import identity, rejections
 
 SOURCE = "".join(f"value_{n} = compute({n})\n" for n in range(1, 40))

@@ -3,9 +3,9 @@ import os
 import pytest
 
 from revsynth.errors import RevsynthError
-from revsynth.git import Git
 from revsynth.github.hosts import Endpoints, endpoints_of, token_for
 from revsynth.github.repository import Repository, find_repository, parse_repository
+from revsynth.system.git import Git
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
 import pytest
 
 from revsynth.errors import RevsynthError
-from revsynth.git import Git
 from revsynth.github.revision import Revision, find_revision
+from revsynth.system.git import Git
 
 ELSEWHERE = "e" * 40
 

@@ -9,10 +9,10 @@ from revsynth.github import code_scanning
 from revsynth.github.repository import Repository
 from revsynth.model import Finding, Issue, Location, Review, Run
 from revsynth.sarif.merged import write_review
-from revsynth.tree import SourceTree
+from revsynth.service.pipeline import triage
+from revsynth.service.upload import prepare, send
+from revsynth.source.tree import SourceTree
 from revsynth.triage.filters import hide
-from revsynth.triage.rank import triage
-from revsynth.workflows.upload import prepare, send
 from tests.github.scanning import LARGEST_UPLOAD, CodeScanning, rejections
 from tests.github.server import TOKEN, Reply, StandIn, rate_limited, refusal
 from tests.support import claim, sarif_log, sarif_result

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from revsynth.lsp.alignment import by_code, by_diff
+from revsynth.identity.alignment import by_code, by_diff
 from tests.lsp.editor import CAPABILITIES, Editor, lines, span
 from tests.lsp.samples import INJECTION, SOURCE, UNUSED_IMPORT, review, ruff, show, store, write_project
 from tests.support import claim

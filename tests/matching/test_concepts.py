@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from revsynth.rules.concepts import concepts_for, concepts_in, vocabulary
-from revsynth.rules.words import words_of
+from revsynth.matching.concepts import concepts_for, concepts_in, vocabulary
+from revsynth.matching.words import words_of
 from tests.matching.findings import issues, linted, said
 from tests.matching.test_pairs import B608
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.matching import by_repository
-from revsynth.triage import linkage
+from revsynth.matching import linkage
 from tests.matching.findings import groups, issues, linted, said
 from tests.matching.test_pairs import B608, PAIRS
 from tests.support import claim

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from revsynth.triage.similarity import profile_of, shared_evidence, similarity
+from revsynth.matching.similarity import profile_of, shared_evidence, similarity
 from tests.matching.findings import linted, merges, said
 
 TABLES = tomllib.loads(Path(__file__).with_name("pairs.toml").read_text(encoding="utf-8"))

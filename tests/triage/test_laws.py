@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import revsynth
 from revsynth.sarif.converted import write_runs
-from revsynth.tree import SourceTree
-from revsynth.workflows.inputs import find_inputs, read_runs
+from revsynth.service.inputs import find_inputs, read_runs
+from revsynth.source.tree import SourceTree
 from tests.support import Workspace, claim, sarif_log, sarif_result, valid_sarif
 
 # Each row is one problem, in several reviewers' words.

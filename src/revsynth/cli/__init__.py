@@ -1,36 +1,56 @@
-"""The command line. A command is a module with a `command`, and one line in the table here."""
+"""The command line. A command is a module with a `command`, and an entry in the table here."""
 
 import atexit
 import gc
 import os
 import signal
 import sys
-from importlib import import_module
 from types import FrameType
-from typing import Any
+from typing import Any, Literal, assert_never, get_args
 
 import click
 
 from revsynth.cli.console import say
 from revsynth.config import nearest
-from revsynth.errors import RevsynthError
-from revsynth.triage.gate import COULD_NOT_RUN
-from revsynth.version import __version__
+from revsynth.errors import COULD_NOT_RUN, RevsynthError
+from revsynth.system.version import __version__
 
-# In the order of --help. Modules load on first use.
-_COMMANDS = (
-    "check",
-    "merge",
-    "convert",
-    "explain",
-    "dismiss",
-    "baseline",
-    "init",
-    "cross",
-    "lsp",
-    "upload",
-    "pr",
-)
+# They are in the order of --help.
+_Name = Literal[
+    "check", "merge", "convert", "explain", "dismiss", "baseline", "init", "cross", "lsp", "upload", "pr"
+]
+_COMMANDS: tuple[_Name, ...] = get_args(_Name)
+
+
+def _load(name: _Name) -> click.Command:  # noqa: C901
+    """Each command loads on first use."""
+    command: click.Command
+    match name:
+        case "check":
+            from revsynth.cli.check import command
+        case "merge":
+            from revsynth.cli.merge import command
+        case "convert":
+            from revsynth.cli.convert import command
+        case "explain":
+            from revsynth.cli.explain import command
+        case "dismiss":
+            from revsynth.cli.dismiss import command
+        case "baseline":
+            from revsynth.cli.baseline import command
+        case "init":
+            from revsynth.cli.init import command
+        case "cross":
+            from revsynth.cli.cross import command
+        case "lsp":
+            from revsynth.cli.lsp import command
+        case "upload":
+            from revsynth.cli.upload import command
+        case "pr":
+            from revsynth.cli.pr import command
+        case _:
+            assert_never(name)
+    return command
 
 
 class _Commands(click.Group):
@@ -38,10 +58,7 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = import_module(f"revsynth.cli.{cmd_name}").command
-        return command
+        return next((_load(name) for name in _COMMANDS if name == cmd_name), None)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]

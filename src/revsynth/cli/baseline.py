@@ -7,19 +7,10 @@ import click
 
 from revsynth.cli.console import progress, say
 from revsynth.cli.options import baseline_option, input_options, inputs_of, project_of, project_options
-from revsynth.cli.reporting import tell_troubles
+from revsynth.cli.reporting import warn_about_runs
 from revsynth.errors import RevsynthError
 from revsynth.reports.wording import count
-from revsynth.triage.gate import PASSED, runs_code
-from revsynth.workflows import target
-from revsynth.workflows.baseline import accept
-from revsynth.workflows.check import review_target
-from revsynth.workflows.lookup import earlier_runs
-from revsynth.workflows.merge import merge_runs
-from revsynth.workflows.workbench import Request
-
-# Thresholds may be lowered later, and what they hide today is no less old.
-_STANDING = (None, "baseline", "below_severity", "below_confidence")
+from revsynth.service.baseline import accept_all
 
 
 @click.command("baseline")
@@ -40,21 +31,16 @@ def command(arguments: tuple[str, ...], **options: Any) -> None:
       revsynth baseline reports/
     """
     project = project_of(options, creates_baseline=True)
-    if arguments:
-        runs = latest = earlier_runs(project, inputs_of(arguments, options))
-    else:
-        with progress("reading the files") as update:
-            latest = review_target(project, target.everything(project.tree), Request(ai=False), update).runs
-        runs = earlier_runs(project, ()) if latest or project.config.engines else []
-    tell_troubles(latest, allow_failures=project.config.allow_failures)
-    if runs_code(latest, project.config) != PASSED:
+    inputs = inputs_of(arguments, options)
+    with progress("reading the files") as update:
+        result = accept_all(project, inputs, update)
+    warn_about_runs(result.runs, allow_failures=project.config.allow_failures)
+    if result.accepted is None:
         raise RevsynthError("the baseline was left as it is, since it would lack a reviewer's findings")
-    review = merge_runs(runs, project)
-    issues = [issue for issue in (*review.issues, *review.hidden) if issue.hidden in _STANDING]
-    accept(project, issues)
-    path = os.path.relpath(project.baseline_path)
-    gone = len(project.baseline.accepted) - sum(issue.hidden == "baseline" for issue in issues)
-    dropped = f", and dropped {gone:,} that no reviewer reported this time" if gone else ""
+    dropped = (
+        f", and dropped {result.dropped:,} that no reviewer reported this time" if result.dropped else ""
+    )
     say(
-        f"Accepted {count(len(issues), 'issue')}{dropped}. For the hook and your team to see that: git add {path}"
+        f"Accepted {count(result.accepted, 'issue')}{dropped}. "
+        f"For the hook and your team to see that: git add {os.path.relpath(project.baseline_path)}"
     )

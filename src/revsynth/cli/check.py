@@ -1,9 +1,9 @@
 """`revsynth check`."""
 
-import dataclasses
 import os
 import re
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -20,21 +20,18 @@ from revsynth.cli.options import (
 from revsynth.cli.reporting import (
     deliver,
     rendered,
-    tell_lacking,
-    tell_misspelt_rules,
-    tell_troubles,
     terminal_view,
+    warn_about,
+    warn_about_missing_linters,
 )
+from revsynth.errors import BLOCKED, PASSED
 from revsynth.model import Issue
 from revsynth.reports.text import clickable
 from revsynth.reports.wording import count, one_line, short_id
-from revsynth.tree import SourceTree
-from revsynth.triage.gate import BLOCKED, PASSED, blocking, exit_code
-from revsynth.workflows import target as targets
-from revsynth.workflows.check import Checked, review_target
-from revsynth.workflows.project import Project
-from revsynth.workflows.target import Target
-from revsynth.workflows.workbench import Request
+from revsynth.service.check import Checked, check
+from revsynth.service.check_state import Request
+from revsynth.service.project import Project
+from revsynth.source.target import INDEX, Selection, Target
 
 _MOST_NAMED = 5
 
@@ -79,65 +76,47 @@ def command(**options: Any) -> None:
     at_most_one(staged=options["staged"], diff=options["ref"], all=options["everything"])
     at_most_one(FILE=options["files"], all=options["everything"])
     at_most_one(no_ai=options["no_ai"], agents=options["agents"], all_agents=options["all_agents"])
-    project, target, checked = _check(options)
-    if options["fix"] and _fix(checked, project, target):
-        project, target, checked = _check(options)
-    tell_misspelt_rules(project.config, checked.runs)
-    tell_troubles(checked.runs, allow_failures=project.config.allow_failures)
-    tell_lacking(checked.lacking)
+    checked = _check(options)
+    if options["fix"] and _fix(checked):
+        checked = _check(options)
+
+    outcome, target = checked.outcome, checked.target
+    warn_about(outcome)
+    warn_about_missing_linters(checked.lacking)
     if checked.context and checked.context.withheld:
-        say(
-            f"Kept from AI reviewers, as they look like secrets: {one_line(', '.join(checked.context.withheld), 300)}"
-        )
+        withheld = one_line(", ".join(checked.context.withheld), 300)
+        say(f"Kept from AI reviewers, as they look like secrets: {withheld}")
     report_as = ReportOptions.of(options)
-    if not checked.runs:
+    if not outcome.runs:
         say(_why_nothing(target))
         if report_as.format_name == "text" and report_as.output is None:
             sys.exit(PASSED)
-    deliver(rendered(checked.review, project, target.change, report_as), report_as)
-    code = exit_code(checked.review, project.config)
-    if code == BLOCKED:
-        say(_way_forward(blocking(checked.review, project.config), project, target, options["ref"]))
-    sys.exit(code)
+    deliver(rendered(outcome, report_as), report_as)
+    if outcome.exit_code == BLOCKED:
+        say(_way_forward(outcome.blocking, outcome.project, target, options["ref"]))
+    sys.exit(outcome.exit_code)
 
 
-def _check(options: dict[str, Any]) -> tuple[Project, Target, Checked]:
-    project = project_of(options)
-    project = dataclasses.replace(
-        project, config=dataclasses.replace(project.config, fail_on=project.config.fail_on or "high")
+def _check(options: dict[str, Any]) -> Checked:
+    selection = Selection(
+        options["files"], options["staged"], options["ref"], options["everything"], _is_hook()
     )
-    target = _target(project.tree, options)
     request = Request(
         ai=not options["no_ai"],
         agents=options["agents"],
         all_agents=options["all_agents"],
         shard=options["shard"],
     )
-    with progress(f"reading the {target.description}") as update:
-        return project, target, review_target(project, target, request, update)
+    with progress("reading the files") as update:
+        return check(project_of(options), selection, request, update)
 
 
-def _target(tree: SourceTree, options: dict[str, Any]) -> Target:
-    files, ref = options["files"], options["ref"]
-    if options["everything"]:
-        return targets.everything(tree)
-    if ref or options["staged"]:
-        change = targets.since(tree, ref) if ref else targets.staged(tree)
-        return targets.narrowed(change, tree, files) if files else change
-    if _is_hook():
-        return targets.for_hook(tree, files)
-    return targets.named(tree, files) if files else targets.uncommitted(tree)
+def _fix(checked: Checked) -> bool:
+    """Returns whether the version under review has changed."""
+    from revsynth.service.fix import apply_fixes
 
-
-def _is_hook() -> bool:
-    return os.environ.get("PRE_COMMIT") == "1"
-
-
-def _fix(checked: Checked, project: Project, target: Target) -> bool:
-    """Whether what is under review has changed."""
-    from revsynth.workflows.fix import apply_fixes
-
-    fixed = apply_fixes(checked.review.issues, project.tree, target)
+    target = checked.target
+    fixed = apply_fixes(checked.outcome.review.issues, checked.outcome.project.tree, target)
     if not fixed:
         say("No exact fix applies. Files that differ from the reviewed version are left alone.")
         return False
@@ -148,13 +127,17 @@ def _fix(checked: Checked, project: Project, target: Target) -> bool:
     return target.revision is None
 
 
+def _is_hook() -> bool:
+    return os.environ.get("PRE_COMMIT") == "1"
+
+
 def _why_nothing(target: Target) -> str:
     if target.change == {}:
         return f"There are no {target.description}. To review the whole project: revsynth check --all"
     return f"Nothing to review: no reviewer takes any of the {target.description}."
 
 
-def _way_forward(blockers: list[Issue], project: Project, target: Target, ref: str | None) -> str:
+def _way_forward(blockers: Sequence[Issue], project: Project, target: Target, ref: str | None) -> str:
     view = terminal_view(project)
     lines = [f"\nBlocked by {count(len(blockers), 'issue')} of severity {project.config.fail_on} or worse:"]
     for issue in blockers[:_MOST_NAMED]:
@@ -162,7 +145,7 @@ def _way_forward(blockers: list[Issue], project: Project, target: Target, ref: s
         lines.append(place + one_line(issue.title or issue.description, max(20, view.width - len(place))))
     if len(blockers) > _MOST_NAMED:
         lines.append(f"  and {len(blockers) - _MOST_NAMED:,} more")
-    is_staged = target.revision == targets.INDEX
+    is_staged = target.revision == INDEX
     change = " --staged" if is_staged else f" --diff {ref}" if ref else ""
     scope = {"all": " --all", "files": " FILE...", "diff": change}[target.scope]
     is_fixable = any(fix.exact for issue in blockers for fix in issue.fixes)

@@ -11,8 +11,8 @@ from typing import Literal, TextIO
 import click
 
 from revsynth.errors import RevsynthError
-from revsynth.files import write_atomically
 from revsynth.reports.wording import inert_in_logs, one_line, printable
+from revsynth.system.files import write_atomically
 
 _LEVEL_COLOURS = {"error": "red", "warning": "yellow"}
 _SPINNER = "|/-\\"

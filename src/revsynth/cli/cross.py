@@ -8,10 +8,10 @@ import click
 
 from revsynth.cli.console import say
 from revsynth.cli.options import FILE, ReportOptions, output_option, project_of, project_options
-from revsynth.cli.reporting import deliver, tell_troubles, terminal_view
+from revsynth.cli.reporting import deliver, terminal_view, warn_about_runs
 from revsynth.model import WEIGHTS
-from revsynth.triage.gate import exit_code
-from revsynth.workflows.inputs import find_inputs
+from revsynth.service.inputs import find_inputs
+from revsynth.service.render import FormatName
 
 
 @click.command("cross")
@@ -32,7 +32,7 @@ from revsynth.workflows.inputs import find_inputs
 def command(
     mode: str,
     arguments: tuple[str, ...],
-    format_name: str,
+    format_name: FormatName,
     output: Path | None,
     context: Path | None,
     **options: Any,
@@ -49,7 +49,7 @@ def command(
       revsynth cross planning answers/ --context approaches.json
     """
     from revsynth.reports import cross_text, json_report
-    from revsynth.workflows.cross import compare
+    from revsynth.service.cross import compare
 
     if options["fail_on"] and mode != "review":
         raise click.UsageError(f"--fail-on is for review: {mode} has no severities.")
@@ -58,7 +58,7 @@ def command(
     if not inputs:
         raise click.UsageError("The context is the only input.")
     result = compare(mode, inputs, project, context)
-    tell_troubles(result.runs, allow_failures=project.config.allow_failures)
+    warn_about_runs(result.runs, allow_failures=project.config.allow_failures)
     if len(inputs) > 1 and len({run.engine for run in result.runs}) == 1:
         say("all inputs count as one engine; to tell them apart, write ENGINE=INPUT", level="warning")
     if result.report is None:
@@ -67,7 +67,7 @@ def command(
         deliver(cross_text.render(result.report, terminal_view(project, None, report_as)), report_as)
     else:
         deliver(json_report.to_json(result.report), report_as)
-    sys.exit(exit_code(result.review, project.config))
+    sys.exit(result.exit_code)
 
 
 def _is_same(path: Path | None, other: Path | None) -> bool:

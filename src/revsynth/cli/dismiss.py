@@ -14,14 +14,8 @@ from revsynth.cli.options import (
     project_of,
     project_options,
 )
-from revsynth.errors import RevsynthError
 from revsynth.reports.wording import one_line, short_id, where
-from revsynth.triage.memory import Memory
-from revsynth.workflows.baseline import dismiss, restore
-from revsynth.workflows.inputs import Input
-from revsynth.workflows.lookup import earlier_runs, issue_with
-from revsynth.workflows.merge import merge_runs
-from revsynth.workflows.project import Project
+from revsynth.service.baseline import dismiss_by_id, undo_dismissal
 
 
 @click.command("dismiss")
@@ -51,23 +45,10 @@ def command(prefix: str, arguments: tuple[str, ...], reason: str | None, undo: b
     project = project_of(options, creates_baseline=True)
     inputs = inputs_of(arguments, options)
     if reason:
-        issue = issue_with(prefix, merge_runs(earlier_runs(project, inputs), project))
-        dismiss(project, issue, reason.strip())
+        issue = dismiss_by_id(project, prefix, reason.strip(), inputs)
         say(
             f"Dismissed {short_id(issue)} at {one_line(where(issue))}: {one_line(issue.title or issue.description, 80)}"
         )
         say(f"For the hook and your team to see that: git add {os.path.relpath(project.baseline_path)}")
     else:
-        _undo(prefix, inputs, project)
-
-
-def _undo(prefix: str, inputs: list[Input], project: Project) -> None:
-    dismissed = project.baseline.dismissed
-    found = [dismissal for dismissal in dismissed if dismissal.fingerprint.startswith(prefix.lower())]
-    if len(found) != 1:  # Its fingerprint may have changed since.
-        issue = issue_with(prefix, merge_runs(earlier_runs(project, inputs), project))
-        found = [dismissed[n] for n in Memory(project.tree.lines).recognise([issue], dismissed).values()]
-    if not found:
-        raise RevsynthError(f"{prefix} is not dismissed in {os.path.relpath(project.baseline_path)}")
-    restore(project, found[0])
-    say(f"{prefix} will show again: {one_line(found[0].description, 80)}")
+        say(f"{prefix} will show again: {one_line(undo_dismissal(project, prefix, inputs), 80)}")

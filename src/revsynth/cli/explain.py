@@ -14,11 +14,8 @@ from revsynth.cli.options import (
     project_options,
     threshold_options,
 )
-from revsynth.cli.reporting import tell_troubles, terminal_view
-from revsynth.reports.explain import explain
-from revsynth.triage.memory import Memory
-from revsynth.workflows.lookup import earlier_runs, issue_with
-from revsynth.workflows.merge import merge_runs
+from revsynth.cli.reporting import terminal_view, warn_about_runs
+from revsynth.service.explain import earlier_outcome, explain
 
 
 @click.command("explain")
@@ -40,12 +37,6 @@ def command(prefix: str, arguments: tuple[str, ...], **options: Any) -> None:
       revsynth explain 3fa94c1e ruff.json claude=review.md
     """
     project = project_of(options)
-    runs = earlier_runs(project, inputs_of(arguments, options))
-    tell_troubles(runs if arguments else (), allow_failures=True)
-    review = merge_runs(runs, project, change_of(project, options))
-    issue = issue_with(prefix, review)
-    dismissals = project.baseline.dismissed if issue.hidden == "dismissed" else ()
-    reasons = [
-        dismissals[n].reason for n in Memory(project.tree.lines).recognise([issue], dismissals).values()
-    ]
-    write(explain(issue, review, terminal_view(project), *reasons), for_people=True)
+    outcome = earlier_outcome(project, inputs_of(arguments, options), change_of(project, options))
+    warn_about_runs(outcome.runs if arguments else (), allow_failures=True)
+    write(explain(prefix, outcome.review, project, terminal_view(project)), for_people=True)

@@ -6,13 +6,12 @@ from pathlib import Path
 import click
 
 from revsynth.cli.console import say
-from revsynth.cli.reporting import tell_lacking
+from revsynth.cli.reporting import warn_about_missing_linters
 from revsynth.config import CONFIG_FILES, parse_config
 from revsynth.errors import RevsynthError
-from revsynth.files import decode, read_input, write_atomically
-from revsynth.reviewers.engines import COMMAND_LINES
-from revsynth.tree import SourceTree, find_root
-from revsynth.workflows import starter
+from revsynth.service import init
+from revsynth.source.tree import SourceTree, find_root
+from revsynth.system.files import decode, read_input, write_atomically
 
 
 @click.command("init")
@@ -20,7 +19,7 @@ from revsynth.workflows import starter
     "--engine",
     "engines",
     multiple=True,
-    type=click.Choice(list(COMMAND_LINES)),
+    type=click.Choice(init.ENGINE_NAMES),
     help="Have this AI command line review changes. Your code will be sent to it.",
 )
 def command(engines: tuple[str, ...]) -> None:
@@ -43,17 +42,17 @@ def command(engines: tuple[str, ...]) -> None:
         say(f"{existing[0]} already has settings, and is left as it is.")
     else:
         _write_configuration(tree, engines)
-    _offer_hook(tree.root / starter.HOOK_FILE)
+    _offer_hook(tree.root / init.HOOK_FILE)
 
 
 def _write_configuration(tree: SourceTree, asked_for: tuple[str, ...]) -> None:
-    (linters, lacking), offered = starter.useful_linters(tree), starter.installed_engines(tree.root)
+    (linters, lacking), offered = init.useful_linters(tree), init.installed_engines(tree.root)
     engines = asked_for or [
         name for name in offered if _agrees(f"Send your changes to {name} for review?", default=False)
     ]
-    write_atomically(tree.root / CONFIG_FILES[0], starter.configuration(linters, engines, offered).encode())
+    write_atomically(tree.root / CONFIG_FILES[0], init.configuration(linters, engines, offered).encode())
     say(f"Wrote {CONFIG_FILES[0]} with {', '.join([*linters, *engines]) or 'no reviewer yet'}.")
-    tell_lacking(lacking)
+    warn_about_missing_linters(lacking)
     if unused := [name for name in offered if name not in engines]:
         say(
             f"Also installed: {', '.join(unused)}. To have your code sent there for review, uncomment it in that file."
@@ -63,13 +62,13 @@ def _write_configuration(tree: SourceTree, asked_for: tuple[str, ...]) -> None:
 def _offer_hook(path: Path) -> None:
     if not path.exists():
         if _agrees(f"Write {path.name} with the revsynth hook?", default=True):
-            write_atomically(path, f"repos:\n{starter.HOOK_ENTRY}".encode())
+            write_atomically(path, f"repos:\n{init.HOOK_ENTRY}".encode())
             say(f"Wrote {path.name}. Switch it on with: pre-commit install")
             return
     elif "id: revsynth" in decode(read_input(path)):
         return
     say(f"\nTo review every commit, put this in {path.name} and run pre-commit install:\n")
-    click.echo(starter.HOOK_ENTRY if path.exists() else f"repos:\n{starter.HOOK_ENTRY}", nl=False)
+    click.echo(init.HOOK_ENTRY if path.exists() else f"repos:\n{init.HOOK_ENTRY}", nl=False)
 
 
 def _agrees(question: str, *, default: bool) -> bool:

@@ -15,11 +15,9 @@ from revsynth.cli.options import (
     project_of,
     report_options,
 )
-from revsynth.cli.reporting import deliver, rendered, tell_misspelt_rules, tell_troubles
+from revsynth.cli.reporting import deliver, rendered, warn_about
 from revsynth.reports.wording import count
-from revsynth.triage.gate import exit_code
-from revsynth.workflows.inputs import read_runs
-from revsynth.workflows.merge import merge_runs
+from revsynth.service.merge import merge
 
 
 @click.command("merge")
@@ -43,17 +41,14 @@ def command(arguments: tuple[str, ...], **options: Any) -> None:
     project, report_as = project_of(options), ReportOptions.of(options)
     change = change_of(project, options)
     inputs = inputs_of(arguments, options)
-    with progress(f"reading {count(len(inputs), 'input')}") as update:
-        runs = read_runs(inputs, project.tree)
-        update(f"merging {count(sum(len(run.findings) for run in runs), 'finding')}")
-        review = merge_runs(runs, project, change)
-        update(f"writing {count(len(review.issues), 'issue')}")
-        report = rendered(review, project, change, report_as)
-    tell_misspelt_rules(project.config, runs)
-    tell_troubles(runs, allow_failures=project.config.allow_failures)
+    with progress(f"merging {count(len(inputs), 'input')}") as update:
+        outcome = merge(inputs, project, change)
+        update(f"writing {count(len(outcome.review.issues), 'issue')}")
+        report = rendered(outcome, report_as)
+    warn_about(outcome)
     deliver(report, report_as)
-    _leave_unfreed(runs, review, project)
-    sys.exit(exit_code(review, project.config))
+    _leave_unfreed(outcome)
+    sys.exit(outcome.exit_code)
 
 
 def _leave_unfreed(*objects: object) -> None:

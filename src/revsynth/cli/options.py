@@ -8,13 +8,12 @@ from typing import Any, TypeVar, get_args
 
 import click
 
-from revsynth.converters.formats import FORMAT_NAMES
-from revsynth.diff import Change
 from revsynth.model import DEFAULT_CATEGORY, WEIGHTS, FilterMode
-from revsynth.reports.formats import FORMATS
-from revsynth.values import as_confidence, as_number
-from revsynth.workflows.inputs import Input, find_inputs
-from revsynth.workflows.project import Project, open_project
+from revsynth.service.inputs import Input, find_inputs, input_formats
+from revsynth.service.project import Project, open_project
+from revsynth.service.render import FORMATS, FormatName
+from revsynth.source.diff import Change
+from revsynth.system.values import as_confidence, as_number
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _SETTINGS = ("fail_on", "min_severity", "min_confidence", "filter_mode", "allow_failures", "baseline")
@@ -44,7 +43,7 @@ def _absolute(context: click.Context, parameter: click.Parameter, value: Path | 
 
 def _formats(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
     for value in values:
-        click.Choice(FORMAT_NAMES).convert(value.rpartition("=")[2], parameter, context)
+        click.Choice(input_formats()).convert(value.rpartition("=")[2], parameter, context)
     return values
 
 
@@ -75,7 +74,7 @@ input_options = _together(
         multiple=True,
         callback=_formats,
         metavar="[INPUT=]FORMAT",
-        help=f"Do not detect the format: {', '.join(FORMAT_NAMES)}.",
+        help="Do not detect the format. Give a tool's name, or sarif, checkstyle, rdjson, gitlab, lines or review.",
     ),
     click.option(
         "--ran-in",
@@ -152,7 +151,7 @@ report_options = _together(
 
 @dataclass(frozen=True)
 class ReportOptions:
-    format_name: str = "text"
+    format_name: FormatName = "text"
     output: Path | None = None
     limit: int | None = None
     category: str = DEFAULT_CATEGORY
@@ -189,7 +188,7 @@ def change_of(project: Project, options: dict[str, Any]) -> Change | None:
         if options["filter_mode"] not in (None, "all"):
             raise click.UsageError("--filter-mode needs a change: give --staged or --diff.")
         return None
-    from revsynth.workflows import target
+    from revsynth.source import target
 
     return (
         target.since(project.tree, options["ref"]) if options["ref"] else target.staged(project.tree)

@@ -9,14 +9,15 @@ from pathlib import Path
 
 from revsynth.cli.console import say, wants_colour, write
 from revsynth.cli.options import ReportOptions
-from revsynth.config import Config
-from revsynth.diff import Change
-from revsynth.model import Review, Run
-from revsynth.reports.formats import FORMATS, View, render
+from revsynth.model import Review, Run, nobody_ran
+from revsynth.reports.view import View
 from revsynth.reports.wording import count, name_of, one_line
-from revsynth.tree import find_root, is_absolute
-from revsynth.triage.gate import nobody_ran
-from revsynth.workflows.project import Project
+from revsynth.service.merge import misspelt_rules
+from revsynth.service.pipeline import Outcome
+from revsynth.service.project import Project
+from revsynth.service.render import FORMATS, render, render_summary
+from revsynth.source.diff import Change
+from revsynth.source.tree import find_root, is_absolute
 
 _DEFAULT_LIMIT = 30
 _NARROWEST, _WIDEST = 50, 120
@@ -45,16 +46,15 @@ def terminal_view(
     )
 
 
-def rendered(
-    review: Review, project: Project, change: Change | None, options: ReportOptions
-) -> str | bytes | None:
+def rendered(outcome: Outcome, options: ReportOptions) -> str | bytes | None:
     """None if nobody ran, since an empty report would look clean.
 
     The `github` format has a second half, the job's step summary, which is appended here.
     """
+    review, project = outcome.review, outcome.project
     if nobody_ran(review.runs) and not review.issues and not review.hidden:
         return None
-    view = terminal_view(project, change, options)
+    view = terminal_view(project, outcome.change, options)
     if options.format_name in _FROM_REPOSITORY_TOP:
         folders = project.root.relative_to(find_root(project.root)).parts
         view = dataclasses.replace(view, path_prefix="".join(f"{folder}/" for folder in folders))
@@ -64,12 +64,11 @@ def rendered(
 
 
 def _append_summary(path: Path, review: Review, view: View) -> None:
-    from revsynth.reports import markdown
 
     try:
         with path.open("ab") as stream:
             room = _LARGEST_SUMMARY - os.fstat(stream.fileno()).st_size - 1
-            page = markdown.render(review, view, room).encode(errors="replace")
+            page = render_summary(review, view, room)
             if len(page) <= room:
                 stream.write(b"\n" + page)
             else:
@@ -88,7 +87,7 @@ def deliver(report: str | bytes | None, options: ReportOptions) -> None:
         write(report, options.output, for_people=options.format_name == "text")
 
 
-def tell_lacking(presets: Sequence[str]) -> None:
+def warn_about_missing_linters(presets: Sequence[str]) -> None:
     if presets:
         say(
             f"some files have no linter; {' and '.join(presets)} would read them, once set up",
@@ -96,15 +95,13 @@ def tell_lacking(presets: Sequence[str]) -> None:
         )
 
 
-def tell_misspelt_rules(config: Config, runs: Sequence[Run]) -> None:
-    if config.rules:
-        from revsynth.rules.spelling import misspellings
-
-        for name, meant in misspellings(config.rules, runs).items():
-            say(f"the settings for rules name an unknown {name!r}. Did you mean {meant!r}?", level="warning")
+def warn_about(outcome: Outcome) -> None:
+    for name, meant in misspelt_rules(outcome).items():
+        say(f"the settings for rules name an unknown {name!r}. Did you mean {meant!r}?", level="warning")
+    warn_about_runs(outcome.runs, allow_failures=outcome.project.config.allow_failures)
 
 
-def tell_troubles(runs: Sequence[Run], *, allow_failures: bool = False) -> None:
+def warn_about_runs(runs: Sequence[Run], *, allow_failures: bool = False) -> None:
     for run in runs:
         who = ": ".join(dict.fromkeys(filter(None, (run.source, name_of(run)))))
         reason = one_line(run.reason or "no reason given", 500)

@@ -39,7 +39,7 @@ def command(file: Path, repo: str | None, dry_run: bool, output: Path | None, **
       revsynth upload merged.sarif
       revsynth upload merged.sarif --dry-run -o upload.sarif
     """
-    from revsynth.workflows.upload import prepare, send
+    from revsynth.service.upload import prepare, send
 
     if output and output.resolve() == file.resolve():
         raise click.BadParameter("it would replace FILE, which holds more than is sent", param_hint="-o")

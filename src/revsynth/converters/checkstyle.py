@@ -2,28 +2,28 @@
 
 import io
 import re
+from functools import cache
 from xml.etree.ElementTree import Element, ParseError
 
 from msgspec.structs import replace
 
-from revsynth.converters.source import Source
 from revsynth.errors import RevsynthError
 from revsynth.model import Finding, Run
-from revsynth.values import as_severity, as_text
+from revsynth.system.values import as_severity, as_text
+from revsynth.tools.base.catalog import all_tools
+from revsynth.tools.base.output import InputSource
 
 _START = re.compile(
     r"^[ \t]*(?:<\?xml[^>\n]{0,200}>\s?)?(<checkstyle\b|<!DOCTYPE checkstyle\b)", re.MULTILINE
 )
 _AFTER_END = re.compile(r"(?<=</checkstyle>)")
-# Tools that put their name before the rule.
-_PREFIXES = {"eslint.rules.": "eslint", "ShellCheck.": "shellcheck"}
 
 
 def detect(content: str) -> bool:
     return bool(_START.search(content))
 
 
-def convert(content: str, source: Source) -> list[Run]:
+def convert(content: str, source: InputSource) -> list[Run]:
     """A tool that ran once for each file leaves several documents."""
     documents = [
         part[start.start(1) :] for part in _AFTER_END.split(content) if (start := _START.search(part))
@@ -31,7 +31,7 @@ def convert(content: str, source: Source) -> list[Run]:
     return [run for document in documents for run in _read(document, source)]
 
 
-def _read(document: str, source: Source) -> list[Run]:
+def _read(document: str, source: InputSource) -> list[Run]:
     from defusedxml import DefusedXmlException
     from defusedxml.ElementTree import iterparse
 
@@ -53,9 +53,9 @@ def _read(document: str, source: Source) -> list[Run]:
     return source.linter_run(findings, trouble)
 
 
-def _finding(error: Element, file: str | None, source: Source) -> Finding:
+def _finding(error: Element, file: str | None, source: InputSource) -> Finding:
     rule, tool = as_text(error.get("source")), source.tool
-    for prefix, name in _PREFIXES.items():
+    for prefix, name in _rule_prefixes().items():
         if rule and rule.startswith(prefix):
             rule, tool = rule.removeprefix(prefix), name
     return Finding(
@@ -68,3 +68,8 @@ def _finding(error: Element, file: str | None, source: Source) -> Finding:
         hidden="suppressed" if error.get("severity") == "ignore" else None,
         **source.locator.place(file, error.get("line"), error.get("column")),
     )
+
+
+@cache
+def _rule_prefixes() -> dict[str, str]:
+    return {tool.checkstyle_prefix: tool.name for tool in all_tools() if tool.checkstyle_prefix}

@@ -4,9 +4,9 @@ import dataclasses
 import re
 
 from revsynth.converters import review
-from revsynth.converters.source import Source
 from revsynth.model import Run
-from revsynth.values import Json
+from revsynth.system.values import Json
+from revsynth.tools.base.output import InputSource
 
 _HEADER = re.compile(r"^(?:Review comment|Full review comments):$", re.MULTILINE)
 _FAILURE = re.compile(r"^(?:Reviewer failed to output a response\.|Review was interrupted.*)", re.MULTILINE)
@@ -18,7 +18,7 @@ def detect(content: str) -> bool:
     return bool(_HEADER.search(content) or _FAILURE.search(content))
 
 
-def convert(content: str, source: Source) -> list[Run]:
+def convert(content: str, source: InputSource) -> list[Run]:
     items: list[Json] = []
     header = _HEADER.search(content)
     for line in content[header.end() :].split("\n") if header else ():

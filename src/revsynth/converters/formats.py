@@ -1,56 +1,49 @@
-"""The table of input formats. A format is a module with `detect` and `convert`."""
+"""The table of input formats. Each loads on first use, so that SARIF never pays for the rest."""
 
-from collections.abc import Collection, Mapping
-from functools import cache
-from importlib import import_module
-from typing import Any, Protocol, cast
+from collections.abc import Iterator
 
-from revsynth.converters.source import Source
-from revsynth.model import Run
+from revsynth.converters import sarif
+from revsynth.tools.base.catalog import all_tools
+from revsynth.tools.base.tool import Reader, ReaderKind
 
 
-class Format(Protocol):
-    """`content` is a JSON value, or text whose lines end in a bare line feed, with no space before it."""
+def readers() -> Iterator[Reader]:
+    """In order of detection: a tool's own format comes before one that many share."""
+    yield Reader("sarif", "json", sarif.detect, sarif.convert)
+    for tool in all_tools():
+        yield from tool.readers
 
-    def detect(self, content: Any) -> bool: ...
+    from revsynth.converters import (
+        checkstyle,
+        codex_prose,
+        gitlab,
+        lines,
+        pr_agent,
+        pr_agent_yaml,
+        rdjson,
+        review,
+    )
 
-    def convert(self, content: Any, source: Source) -> list[Run]: ...
-
-
-# Name to module, in order of detection. Modules load on first use, so that SARIF never pays for the rest.
-JSON_FORMATS = {
-    "sarif": "sarif",
-    "ruff": "ruff",
-    "pylint": "pylint",
-    "bandit": "bandit",
-    "mypy-json": "mypy_json",
-    "pyright": "pyright",
-    "eslint": "eslint",
-    "shellcheck": "shellcheck",
-    "semgrep": "semgrep",
-    "rdjson": "rdjson",
-    "rdjsonl": "rdjson",
-    "gitlab": "gitlab",
-    "pr-agent": "pr_agent",
-    "review": "review",
-}
-# Text that announces itself, and may quote anything.
-HEADED_FORMATS = {"checkstyle": "checkstyle", "codex-prose": "codex_prose", "pr-agent-yaml": "pr_agent_yaml"}
-# Text that is only known by the shape of its lines.
-PLAIN_FORMATS = {"mypy": "mypy_text", "lines": "lines"}
-# One finding a line, so that no output at all is a clean run.
-LINE_FORMATS = (*PLAIN_FORMATS, "mypy-json", "rdjsonl")
-
-_MODULES = JSON_FORMATS | HEADED_FORMATS | PLAIN_FORMATS
-FORMAT_NAMES = tuple(_MODULES)
+    yield Reader("rdjson", "json", rdjson.detect, rdjson.convert)
+    yield Reader("rdjsonl", "json", rdjson.detect, rdjson.convert, is_silent_when_clean=True)
+    yield Reader("gitlab", "json", gitlab.detect, gitlab.convert)
+    yield Reader("pr-agent", "json", pr_agent.detect, pr_agent.convert)
+    yield Reader("review", "json", review.detect, review.convert)
+    yield Reader("checkstyle", "headed", checkstyle.detect, checkstyle.convert)
+    yield Reader("codex-prose", "headed", codex_prose.detect, codex_prose.convert)
+    yield Reader("pr-agent-yaml", "headed", pr_agent_yaml.detect, pr_agent_yaml.convert)
+    yield Reader("lines", "plain", lines.detect, lines.convert, is_silent_when_clean=True)
 
 
-@cache
-def load(name: str) -> Format:
-    return cast(Format, import_module(f"revsynth.converters.{_MODULES[name]}"))
+def format_names() -> list[str]:
+    return [reader.name for reader in readers()]
 
 
-def detect(content: object, names: Collection[str], kind: Mapping[str, str]) -> Format | None:
-    """The first format of one kind that is among `names` and recognises the content."""
-    candidates = (load(name) for name in kind if name in names)
-    return next((candidate for candidate in candidates if candidate.detect(content)), None)
+def reader_named(name: str) -> Reader:
+    return next(reader for reader in readers() if reader.name == name)
+
+
+def detect(content: object, kind: ReaderKind, only: Reader | None) -> Reader | None:
+    """The first format of one kind that recognises the content. `only` rules out all others."""
+    candidates = [only] if only else readers()
+    return next((reader for reader in candidates if reader.kind == kind and reader.detect(content)), None)

@@ -1,8 +1,8 @@
 """GitLab Code Quality reports."""
 
-from revsynth.converters.source import Source, has_records
 from revsynth.model import Finding, Run, Severity
-from revsynth.values import Json, as_list, as_object, as_text
+from revsynth.system.values import Json, as_list, as_object, as_text
+from revsynth.tools.base.output import InputSource, has_records
 
 _SEVERITIES: dict[str, Severity] = {"blocker": "critical", "critical": "high", "minor": "low", "info": "low"}
 
@@ -11,11 +11,11 @@ def detect(content: object) -> bool:
     return any(has_records(content, "description", "location", key) for key in ("check_name", "fingerprint"))
 
 
-def convert(content: object, source: Source) -> list[Run]:
+def convert(content: object, source: InputSource) -> list[Run]:
     return source.linter_run([_finding(as_object(item), source) for item in as_list(content)])
 
 
-def _finding(item: Json, source: Source) -> Finding:
+def _finding(item: Json, source: InputSource) -> Finding:
     where = as_object(item.get("location"))
     lines, positions = as_object(where.get("lines")), as_object(where.get("positions"))
     begin, end = as_object(positions.get("begin")), as_object(positions.get("end"))

@@ -1,14 +1,17 @@
-"""`file:line:column: message` text, as flake8, gcc, go vet and many others print it."""
+"""`file:line:column: message` text, as most compilers and linters can print it."""
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from msgspec.structs import replace
 
-from revsynth.converters.source import Source
-from revsynth.locator import Unit, location_of
-from revsynth.model import Finding, Run, Severity
-from revsynth.values import as_position, as_severity
+from revsynth.model import Finding, Run
+from revsynth.source.locator import Unit, location_of
+from revsynth.system.values import as_position, as_severity
+from revsynth.tools.base.catalog import all_tools, tool_behind
+from revsynth.tools.base.output import InputSource
+from revsynth.tools.base.tool import LogLine, LogStyle
 
 _LINE = re.compile(
     r"(?:vet: )?(?P<file>(?:[A-Za-z]:[\\/])?[^\s:\"`*>|#][^:\"`\t]{0,500})"
@@ -18,49 +21,37 @@ _LINE = re.compile(
 _HOST = re.compile(r"localhost|[\w.-]+\.(?:com|net|io|dev|local|internal)")
 _PYTHON_WARNING = re.compile(r"\w+Warning: ")
 _LEADING_CODE = re.compile(r"([A-Z]{1,5}\d{1,4}|invalid-syntax):? +(?:\[\*\] )?")
-# The "pylint" style of ruff and flake8, and pylint's "parseable".
+# Several Python linters can put the code in brackets, some with the rule's name after it.
 _BRACKETED_CODE = re.compile(r"^\[([A-Z]{1,5}\d{1,4})(\([a-z-]+\), [^\]]{0,200})?\] ")
 _TRAILING_CODE = re.compile(r" \[(-?[\w=+./-]{2,80})\]$")
-_PYLINT = re.compile(r"[CRWEFI]\d{4}: ")
-_PYLINT_SYMBOL = re.compile(r" \([a-z-]+\)$")
-_PYLINT_SEVERITIES: dict[str, Severity] = {"F": "high", "E": "high", "W": "medium"}
-_FLAKE8 = re.compile(r":\d+: \[?(?:[EWF]\d{3}|C90\d)\]? ")
-_RUFF_TOTAL = re.compile(r"^Found (\d{1,9}) errors?(?: \(\d+ fixed, (\d{1,9}) remaining\))?\.", re.MULTILINE)
-_CLEAN = re.compile(
-    r"^(?:All checks passed!|Found \d+ errors? \(\d+ fixed, 0 remaining\)"
-    r"|Your code has been rated at 10\.00/10)",
-    re.MULTILINE,
-)
-# ruff's default format gives the place on the line after the message.
-_PLACE_BELOW = re.compile(r"^((?:[A-Z]{1,5}\d{1,4}|invalid-syntax:) .*)\n +--> (.+)", re.MULTILINE)
 _MOST_NOTES = 100
 
 
 def detect(content: str) -> bool:
-    return any(_matches(content)) or bool(_CLEAN.search(content))
+    return any(_matches(content)) or any(_shows(style.clean, content) for style in _styles().values())
 
 
-def convert(content: str, source: Source) -> list[Run]:
-    total = _RUFF_TOTAL.search(content)
-    is_ruff = total or source.tool == "ruff" or "[*] " in content
-    coder = "ruff" if is_ruff else "flake8" if _FLAKE8.search(content) else source.tool
+def convert(content: str, source: InputSource) -> list[Run]:
+    coder = _coder(content, source)
     findings: list[Finding] = []
     for match in _matches(content):
         finding = _finding(match, source, coder)
-        # A compiler's note explains the message before it; ShellCheck's has a code and stands alone.
+        # A compiler's note explains the message before it; a note with a code stands alone.
         if match["level"] == "note" and findings and finding.rule is None:
             place = source.locator.place(finding.file, finding.line, finding.column)
             note = filter(None, [location_of(place, finding.description)])
             findings[-1] = replace(findings[-1], related=(*findings[-1].related, *note)[:_MOST_NOTES])
         else:
             findings.append(finding)
-    counted = int(total[2] or total[1]) if total else 0
+    counted = max(style.total(content) for style in _styles().values())
     missing = f"it counts {counted} findings, and {len(findings)} could be read"
     return source.linter_run(findings, missing if counted > len(findings) else None)
 
 
 def _matches(content: str) -> Iterator[re.Match[str]]:
-    for match in map(_LINE.match, _PLACE_BELOW.sub(r"\2: \1", content).split("\n")):
+    for style in _styles().values():
+        content = style.flatten(content)
+    for match in map(_LINE.match, content.split("\n")):
         if match and _is_finding(match["file"], match["text"], has_column=bool(match["column"])):
             yield match
 
@@ -76,30 +67,47 @@ def _is_finding(path: str, text: str, *, has_column: bool) -> bool:
     return is_file_name or not re.search(r"(?<![A-Za-z]{2})\d$", path) or "/" in path
 
 
-def _finding(match: re.Match[str], source: Source, coder: str) -> Finding:
-    """`coder` is the tool behind a message that starts with a code."""
-    text, rule, tool = _BRACKETED_CODE.sub(_as_leading_code, match["text"]), None, source.tool
-    column, severity = as_position(match["column"]), as_severity(match["level"]) or "medium"
-    if leading := _LEADING_CODE.match(text):
-        rule, tool = leading[1], coder
-        if _PYLINT.match(text):
-            tool, column = "pylint", as_position(match["column"], first=0)
-            text, severity = _PYLINT_SYMBOL.sub("", text), _PYLINT_SEVERITIES.get(rule[0], "low")
-        text = text[leading.end() :]
-    elif trailing := _TRAILING_CODE.search(text):
-        rule, text = trailing[1], text[: trailing.start()]
-        tool = "shellcheck" if re.fullmatch(r"SC\d{4}", rule) else tool
-    file, unit = source.locator.file(match["file"]), _unit(tool, rule or "")
-    place = source.locator.place(file, match["line"], column, unit=unit)
-    return Finding(source.stem, tool, text, severity, tool=tool, rule=rule, **place)
-
-
 def _as_leading_code(bracketed: re.Match[str]) -> str:
     return f"{bracketed[1]}: " if bracketed[2] else f"{bracketed[1]} "
 
 
-def _unit(tool: str, rule: str) -> Unit:
-    """Most tools count bytes. Within flake8, pyflakes does and pycodestyle does not."""
-    if tool in ("ruff", "shellcheck") or (tool == "flake8" and rule.startswith(("E", "W"))):
-        return "code points"
-    return "screen" if "gcc" in tool or "g++" in tool else "utf-8"
+def _finding(match: re.Match[str], source: InputSource, coder: str) -> Finding:
+    """`coder` is the tool behind a message that starts with a code."""
+    printed = _BRACKETED_CODE.sub(_as_leading_code, match["text"])
+    tool, rule, text = source.tool, None, printed
+    if leading := _LEADING_CODE.match(printed):
+        tool, rule, text = coder, leading[1], printed[leading.end() :]
+    elif trailing := _TRAILING_CODE.search(printed):
+        rule, text = trailing[1], printed[: trailing.start()]
+    severity, column = as_severity(match["level"]) or "medium", match["column"]
+    line = LogLine(tool, rule, text, severity, as_position(column), printed, column)
+    line = next(filter(None, (style.claim(line) for style in _styles().values())), line)
+    place = source.locator.place(
+        source.locator.file(match["file"]), match["line"], line.column, unit=_unit(line)
+    )
+    return Finding(source.stem, line.tool, line.text, line.severity, tool=line.tool, rule=line.rule, **place)
+
+
+def _coder(content: str, source: InputSource) -> str:
+    signed = (
+        name
+        for name, style in _styles().items()
+        if style.signature and (name == source.tool or _shows(style.signature, content))
+    )
+    likely = (name for name, style in _styles().items() if _shows(style.codes, content))
+    return next(signed, None) or next(likely, source.tool)
+
+
+def _unit(line: LogLine) -> Unit:
+    """Most tools count bytes."""
+    tool = tool_behind(line.tool)
+    return tool.log_style.column_unit(line.rule or "") if tool and tool.log_style else "utf-8"
+
+
+def _shows(pattern: str | None, content: str) -> bool:
+    return bool(pattern and re.search(pattern, content, re.MULTILINE))
+
+
+@cache
+def _styles() -> dict[str, LogStyle]:
+    return {tool.name: tool.log_style for tool in all_tools() if tool.log_style}

@@ -3,9 +3,9 @@
 import re
 
 from revsynth.converters import review
-from revsynth.converters.source import Source
 from revsynth.model import Run
-from revsynth.values import Json, as_list, as_number, as_object, as_text
+from revsynth.system.values import Json, as_list, as_number, as_object, as_text
+from revsynth.tools.base.output import InputSource
 
 _NO_CONCERN = re.compile(
     r"(?:no|none|n/a|false)(?:\s*$|[.,;:]| -"
@@ -20,7 +20,7 @@ def detect(content: object) -> bool:
     return bool(keys & {*_LISTS, "security_concerns"}) and "findings" not in keys
 
 
-def convert(content: object, source: Source) -> list[Run]:
+def convert(content: object, source: InputSource) -> list[Run]:
     answer = _answer(content)
     findings = [_key_issue(as_object(item)) for item in as_list(answer.get("key_issues_to_review"))]
     findings += [_suggestion(as_object(item)) for item in as_list(answer.get("code_suggestions"))]

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 from revsynth.converters import pr_agent
 from revsynth.converters.extract import DEPTH_LIMIT, documents_in
-from revsynth.converters.source import Source
 from revsynth.errors import RevsynthError
 from revsynth.model import Run
+from revsynth.tools.base.output import InputSource
 
 _START = re.compile(r"^(?:review|key_issues_to_review|code_suggestions):(?: +\[\])?$", re.MULTILINE)
 _KEY = re.compile(r"^ *(?:key_issues_to_review|code_suggestions|security_concerns):", re.MULTILINE)
@@ -19,7 +19,7 @@ def detect(content: str) -> bool:
     return bool(_START.search(content) and _KEY.search(content))
 
 
-def convert(content: str, source: Source) -> list[Run]:
+def convert(content: str, source: InputSource) -> list[Run]:
     import yaml
 
     start = _START.search(content)

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 
-from revsynth.converters.source import Source, linter_run, whole_fix
-from revsynth.locator import Locator, Place, Unit, location_of
 from revsynth.model import Finding, Run, Severity
-from revsynth.values import Json, as_list, as_object, as_objects, as_position, as_text, as_url
+from revsynth.source.locator import Locator, Place, Unit, location_of
+from revsynth.system.values import Json, as_list, as_object, as_objects, as_position, as_text, as_url
+from revsynth.tools.base.catalog import tool_named
+from revsynth.tools.base.output import InputSource, linter_run, whole_fix
 
 _SEVERITIES: dict[str, Severity] = {"ERROR": "high", "1": "high", "INFO": "low", "3": "low"}
 
@@ -19,7 +20,7 @@ def detect(content: object) -> bool:
     )
 
 
-def convert(content: object, source: Source) -> list[Run]:
+def convert(content: object, source: InputSource) -> list[Run]:
     report = as_object(content)
     default_name = as_text(as_object(report.get("source")).get("name")) or source.stem
     by_tool: dict[str, list[Finding]] = defaultdict(list)
@@ -36,8 +37,8 @@ def convert(content: object, source: Source) -> list[Run]:
 def _finding(item: Json, name: str, default_severity: object, locator: Locator) -> Finding:
     code, where = as_object(item.get("code")), as_object(item.get("location"))
     file = locator.file(where.get("path"))
-    # The format counts bytes, but ruff writes its own columns into it.
-    unit: Unit = "code points" if name.lower() == "ruff" else "utf-8"
+    tool = tool_named(name.lower())
+    unit: Unit = tool.column_unit if tool and tool.column_unit and tool.keeps_own_columns else "utf-8"
     severity = (
         item.get("severity")
         if item.get("severity") not in (None, 0, "UNKNOWN_SEVERITY")

@@ -2,20 +2,22 @@
 
 import dataclasses
 import re
-from collections.abc import Sequence
 
-import msgspec
 from msgspec.structs import replace
 
-from revsynth.converters import envelopes, formats
+from revsynth.converters import formats
+from revsynth.converters.answers import Answer, answer_within
 from revsynth.converters.extract import Document, documents_in, whole_document
-from revsynth.converters.source import Source, failed, troubled
 from revsynth.errors import RevsynthError
-from revsynth.files import decode
 from revsynth.model import Run
-from revsynth.values import as_object
+from revsynth.system.files import decode
+from revsynth.system.values import as_object
+from revsynth.tools.base.output import InputSource, failed, with_trouble
+from revsynth.tools.base.tool import Reader
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+# Output that is cut short may end inside a UTF-8 character.
+_HALF_CHARACTER = re.compile(rb"(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2})\Z")
 _CRASH = re.compile(
     r"^(?:Traceback \(most recent call last\)|(?:panic|fatal|fatal error|error):(?= )|Killed\b"
     r"|.{0,200}(?:Segmentation fault|command not found)).{0,200}",
@@ -24,13 +26,12 @@ _CRASH = re.compile(
 # What precedes JSON that a linter only quotes: indentation, the gutter of an excerpt, or a finding's place.
 _QUOTING = re.compile(r"\s|\d+ *\||[^\s:]+:\d+(?::\d+)?: |[A-Z]+\d+ ")
 _LOG_KEYS = {"time", "timestamp", "@timestamp", "ts"}
-_MOST_ENVELOPES = 3
 
 
-def read_output(data: bytes, source: Source, format_name: str | None = None) -> list[Run]:
+def read_output(data: bytes, source: InputSource, format_name: str | None = None) -> list[Run]:
     """At least one run. `format_name` overrides detection."""
     try:
-        return _read(data, source, [format_name] if format_name else formats.FORMAT_NAMES)
+        return _read(data, source, formats.reader_named(format_name) if format_name else None)
     except RevsynthError as error:
         return [source.run("failed", str(error))]
 
@@ -42,46 +43,65 @@ def relabelled(run: Run, *, reviewer: str | None = None, engine: str | None = No
     return replace(run, findings=tuple(replace(finding, **names) for finding in run.findings), **names)
 
 
-def _read(data: bytes, source: Source, names: Sequence[str], depth: int = 0) -> list[Run]:
+def _read(data: bytes, source: InputSource, only: Reader | None) -> list[Run]:
     whole = whole_document(data)
-    if whole and (runs := _read_json([whole], source, names, depth)):
+    if whole and (runs := _read_json([whole], source, only)):
         return runs
+    if half := _HALF_CHARACTER.search(data, len(data) - 3):
+        data = data[: half.start()]
     text = _COLOUR.sub("", decode(data)).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
-        if len(names) == 1 and names[0] in formats.LINE_FORMATS:
-            return formats.load(names[0]).convert("", source)
-        advice = "" if depth else " (if a linter's silence means clean, add --from INPUT=lines)"
+        if only and only.is_silent_when_clean:
+            return only.convert("", source)
+        advice = "" if source.envelope else " (if a linter's silence means clean, add --from INPUT=lines)"
         raise RevsynthError(f"the output is empty{advice}")
-    if not whole and (runs := _read_text(text, source, names, depth)):
+    if not whole and (runs := _read_text(text, source, only)):
         return runs
-    expected = f"not in the format {names[0]}" if len(names) == 1 else "in no known format"
+    expected = f"not in the format {only.name}" if only else "in no known format"
     raise RevsynthError(f"the output is {expected}; it starts {' '.join(text[:2000].split())[:80]!r}")
 
 
-def _read_text(text: str, source: Source, names: Sequence[str], depth: int) -> list[Run]:
-    """A format with a header of its own; else JSON among other text; else one finding a line."""
+def _read_text(text: str, source: InputSource, only: Reader | None) -> list[Run]:
+    """A format with a header of its own comes first, then JSON among other text, then one finding a line."""
     # Text copied from a web page has no-break spaces.
     plain = "\n".join(map(str.rstrip, text.replace("\xa0", " ").split("\n")))
-    if headed := formats.detect(plain, names, formats.HEADED_FORMATS):
+    if headed := formats.detect(plain, "headed", only):
         return headed.convert(plain, source)
-    by_line = formats.detect(plain, names, formats.PLAIN_FORMATS)
-    documents = [] if formats.PLAIN_FORMATS.keys() >= {*names} else documents_in(text)
+    # A model's prose may mention `file:line:` without being a linter's list.
+    by_line = None if source.envelope and not only else formats.detect(plain, "plain", only)
+    documents = [] if only and only.kind == "plain" else documents_in(text)
     if by_line:
         documents = [d for d in documents if (d.value or d.is_cut) and not _QUOTING.match(d.lead)]
-    runs = _read_json(documents, source, names, depth)
+    runs = _read_json(documents, source, only)
     if by_line and not runs:
-        runs = _failed(by_line.convert(plain, source), next((d.fault for d in documents if d.is_cut), None))
+        runs = _failed(
+            _read_log(plain, by_line, source), next((d.fault for d in documents if d.is_cut), None)
+        )
     if not runs and (fault := _fault_in(documents)):
         raise RevsynthError(fault)
     crash = _CRASH.search(text)
-    return [troubled(run, crash and f"it printed {crash[0].strip()!r}") for run in runs]
+    return [with_trouble(run, crash and f"it printed {crash[0].strip()!r}") for run in runs]
 
 
-def _read_json(documents: list[Document], source: Source, names: Sequence[str], depth: int) -> list[Run]:
+def _read_log(log: str, reader: Reader, source: InputSource) -> list[Run]:
+    runs = reader.convert(log, source)
+    rest, shared = reader.leftover(log) if reader.leftover else "", formats.reader_named("lines")
+    return runs + shared.convert(rest, source) if shared.detect(rest) else runs
+
+
+def _read_json(documents: list[Document], source: InputSource, only: Reader | None) -> list[Run]:
     """Empty if there is nothing known in it. Findings that were whole before a fault are kept."""
-    answer = envelopes.unwrap([each.value for each in documents]) if depth < _MOST_ENVELOPES else None
-    runs = _read_answer(answer, source, names, depth) if answer else _read_reports(documents, source, names)
+    answer = None if source.envelope else answer_within(documents)
+    runs = _read_answer(answer, source, only) if answer else _read_reports(documents, source, only)
     return _failed(runs, _fault_in(documents))
+
+
+def _read_answer(answer: Answer, source: InputSource, only: Reader | None) -> list[Run]:
+    source = dataclasses.replace(source, envelope=answer.engine)
+    try:
+        return _failed(_read(answer.text.encode(errors="replace"), source, only), answer.error)
+    except RevsynthError as error:
+        return [source.run("failed", answer.error or str(error))]
 
 
 def _fault_in(documents: list[Document]) -> str | None:
@@ -89,7 +109,7 @@ def _fault_in(documents: list[Document]) -> str | None:
     return next((each.fault for each in documents if each.fault and (each.starts_line or each.is_cut)), None)
 
 
-def _read_reports(documents: list[Document], source: Source, names: Sequence[str]) -> list[Run]:
+def _read_reports(documents: list[Document], source: InputSource, only: Reader | None) -> list[Run]:
     """Whole reports each by itself; the objects that are left over as one list of findings."""
     runs: list[Run] = []
     records = []
@@ -97,33 +117,21 @@ def _read_reports(documents: list[Document], source: Source, names: Sequence[str
         value = document.value
         if value == []:
             continue
-        if found := formats.detect(value, names, formats.JSON_FORMATS):
+        if found := formats.detect(value, "json", only):
             runs += _failed(found.convert(value, source), document.fault)
         elif document.starts_line and not document.fault and _is_record(value):
             records.append(value)
-    if records and (found := formats.detect(records, names, formats.JSON_FORMATS)):
+    if records and (found := formats.detect(records, "json", only)):
         runs += found.convert(records, source)
     # `[]` says nothing of its format, and beside other JSON nothing at all.
     if documents and all(each.value == [] and not each.fault for each in documents):
-        return [source.run("ok")] if formats.JSON_FORMATS.keys() & names else []
+        return [source.run("ok")] if only is None or only.kind == "json" else []
     return runs
 
 
 def _is_record(value: object) -> bool:
     keys = as_object(value).keys()
     return bool(keys) and not (keys & _LOG_KEYS and "line" not in keys)
-
-
-def _read_answer(answer: envelopes.Answer, source: Source, names: Sequence[str], depth: int) -> list[Run]:
-    source = dataclasses.replace(source, envelope=answer.engine)
-    content = "" if answer.content is None else answer.content
-    data = content.encode() if isinstance(content, str) else msgspec.json.encode(content)
-    # A model's prose may mention `file:line:` without being a linter's list.
-    inner = [name for name in names if name not in formats.PLAIN_FORMATS] or names
-    try:
-        return _failed(_read(data, source, inner, depth + 1), answer.error)
-    except RevsynthError as error:
-        return [source.run("failed", answer.error or str(error))]
 
 
 def _failed(runs: list[Run], reason: str | None) -> list[Run]:

@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from revsynth.converters.source import Source
-from revsynth.locator import Place
 from revsynth.model import DEFAULT_CONFIDENCE, Finding, Run, Status
-from revsynth.values import (
+from revsynth.source.locator import Place
+from revsynth.system.values import (
     Json,
     as_confidence,
     as_list,
@@ -22,6 +21,7 @@ from revsynth.values import (
     as_text,
     cwes_in,
 )
+from revsynth.tools.base.output import InputSource
 
 if TYPE_CHECKING:
     from revsynth.converters.review_shapes import ReviewFinding, ReviewOutput
@@ -61,7 +61,7 @@ def detect(content: object) -> bool:
     return any(_is_finding(item) or "findings" in item for item in as_objects(content))
 
 
-def convert(content: object, source: Source) -> list[Run]:
+def convert(content: object, source: InputSource) -> list[Run]:
     if any("findings" in item for item in as_objects(content)):
         return _several(as_list(content), source)
     output = _as_output(content)
@@ -78,7 +78,7 @@ def convert(content: object, source: Source) -> list[Run]:
     return [*runs, _run(output, source.stem, source)] if speaks_too else runs
 
 
-def _several(items: list[object], source: Source) -> list[Run]:
+def _several(items: list[object], source: InputSource) -> list[Run]:
     """A list of answers, perhaps with loose findings among them."""
     loose = [item for item in items if _is_finding(as_object(item))]
     answers = [item for item in items if not _is_finding(as_object(item))]
@@ -120,7 +120,7 @@ def _error_of(output: Json) -> str | None:
     return status if status.lower().startswith(_BAD_ENDINGS) else None
 
 
-def _run(output: Json, default_name: str, source: Source) -> Run:
+def _run(output: Json, default_name: str, source: InputSource) -> Run:
     from revsynth.converters.review_shapes import ReviewOutput
 
     items = _items_in(output.get("findings"))
@@ -157,7 +157,7 @@ def _is_percent_scale(answer: "ReviewOutput", items: list[Json]) -> bool:
 
 
 def _finding(
-    item: "ReviewFinding", answer: "ReviewOutput", name: str, percent: bool, source: Source
+    item: "ReviewFinding", answer: "ReviewOutput", name: str, percent: bool, source: InputSource
 ) -> Finding:
     reviewer = item.reviewer or name
     tag = _PRIORITY_TAG.match(item.title or "")
@@ -194,7 +194,7 @@ def _finding(
     )
 
 
-def _place(item: "ReviewFinding", source: Source) -> Place:
+def _place(item: "ReviewFinding", source: InputSource) -> Place:
     path, lines = (item.file or "").strip("`"), str(item.line).strip()
     if inside := _LINE_IN_PATH.fullmatch(path):
         path, lines = inside[1], lines if item.line else inside[2]

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, model_validator
 
-from revsynth.values import Json, as_object, as_text, as_texts
+from revsynth.system.values import Json, as_object, as_text, as_texts
 
 _FENCED = re.compile(r"\s*(`{3,})[\w+-]*[ \t]*\r?\n(.*?)\r?\n[ \t]*\1\s*", re.DOTALL)
 

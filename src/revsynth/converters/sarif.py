@@ -1,9 +1,9 @@
 """SARIF, from any producer."""
 
-from revsynth.converters.source import Source
 from revsynth.model import Run
 from revsynth.sarif.read import read_log
-from revsynth.values import Json, as_object, as_objects
+from revsynth.system.values import Json, as_object, as_objects
+from revsynth.tools.base.output import InputSource
 
 
 def detect(content: object) -> bool:
@@ -14,5 +14,5 @@ def detect(content: object) -> bool:
     return has_tools or ("version" in log and ("runs" in log or "sarif" in str(log.get("$schema"))))
 
 
-def convert(content: Json, source: Source) -> list[Run]:
+def convert(content: Json, source: InputSource) -> list[Run]:
     return read_log(content, source.locator, source.stem)

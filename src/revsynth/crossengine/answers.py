@@ -4,22 +4,18 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-import msgspec
 from msgspec.structs import replace
 
-from revsynth.converters import envelopes, review
-from revsynth.converters.extract import Document, documents_in
-from revsynth.converters.source import Source, failed
+from revsynth.converters import answers, review
+from revsynth.converters.extract import Document
 from revsynth.crossengine.shapes import PlanningAnswer, ResearchAnswer
-from revsynth.errors import RevsynthError
-from revsynth.files import decode
 from revsynth.model import Run
-from revsynth.values import Json, as_object
+from revsynth.system.values import Json, as_object
+from revsynth.tools.base.output import InputSource, failed
 
 Content = TypeVar("Content", ResearchAnswer, PlanningAnswer)
 
 _LIST_KEYS = {ResearchAnswer: "findings", PlanningAnswer: "evaluations"}
-_ENVELOPE_DEPTH = 3
 
 
 @dataclass(frozen=True)
@@ -29,29 +25,22 @@ class Answer(Generic[Content]):
     content: Content | None = None
 
 
-def read_answer(data: bytes, source: Source, shape: type[Content], depth: int = 0) -> Answer[Content]:
-    try:
-        text = decode(data).lstrip("\ufeff")
-        documents = documents_in(text)
-    except RevsynthError as error:
-        return Answer(source.run("failed", str(error)))
-    inner = envelopes.unwrap([document.value for document in documents]) if depth < _ENVELOPE_DEPTH else None
-    if inner is None:
-        return _read_documents(text, documents, source, shape)
-    content = inner.content or ""
-    data = content.encode() if isinstance(content, str) else msgspec.json.encode(content)
-    answer = read_answer(data, dataclasses.replace(source, envelope=inner.engine), shape, depth + 1)
-    return Answer(failed(answer.run, inner.error), answer.content)
+def read_answer(data: bytes, source: InputSource, shape: type[Content]) -> Answer[Content]:
+    said = answers.read_answer(data)
+    answer = _read_documents(
+        said.text, said.documents, dataclasses.replace(source, envelope=said.engine), shape
+    )
+    return Answer(failed(answer.run, said.error), answer.content)
 
 
-def spoken(answers: list[Answer[Content]]) -> list[tuple[str, Content]]:
+def distinct_answers(given: list[Answer[Content]]) -> list[tuple[str, Content]]:
     """Each engine and what it said, in an order that does not depend on the order of the inputs."""
-    distinct = {(a.run.engine, a.content.model_dump_json()): a.content for a in answers if a.content}
+    distinct = {(a.run.engine, a.content.model_dump_json()): a.content for a in given if a.content}
     return [(key[0], distinct[key]) for key in sorted(distinct)]
 
 
 def _read_documents(
-    text: str, documents: list[Document], source: Source, shape: type[Content]
+    text: str, documents: list[Document], source: InputSource, shape: type[Content]
 ) -> Answer[Content]:
     key = _LIST_KEYS[shape]
     # A model may quote other JSON on its way to the answer, and after it.

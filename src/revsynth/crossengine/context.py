@@ -6,8 +6,8 @@ import msgspec
 
 from revsynth.crossengine.shapes import Context
 from revsynth.errors import RevsynthError
-from revsynth.files import decode
-from revsynth.values import as_object
+from revsynth.system.files import decode
+from revsynth.system.values import as_object
 
 _APPROACH = re.compile(
     r"[#*\s-]{0,9}(?:(?:approach|option|plan) (\d{1,6})\b|(\d{1,6})[.)] )(.+)", re.IGNORECASE

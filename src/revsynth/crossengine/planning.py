@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from typing_extensions import TypedDict
 
-from revsynth.crossengine.answers import Answer, spoken
+from revsynth.crossengine.answers import Answer, distinct_answers
 from revsynth.crossengine.heading import Heading, heading
 from revsynth.crossengine.shapes import LEVELS, Context, Evaluation, Level, PlanningAnswer, as_index, by_index
 from revsynth.crossengine.statements import Statement, without_repeats
@@ -69,7 +69,7 @@ class _Pick(NamedTuple):
 
 
 def planning_report(answers: list[Answer[PlanningAnswer]], context: Context) -> PlanningReport:
-    contents = spoken(answers)
+    contents = distinct_answers(answers)
     evaluations: dict[int, dict[str, list[Evaluation]]] = defaultdict(lambda: defaultdict(list))
     names = {index: each.name for index, each in by_index(context.approaches) if each.name}
     for engine, content in reversed(contents):

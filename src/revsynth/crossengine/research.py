@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, NotRequired
 
 from typing_extensions import TypedDict
 
-from revsynth.crossengine.answers import Answer, spoken
+from revsynth.crossengine.answers import Answer, distinct_answers
 from revsynth.crossengine.heading import Heading, heading
 from revsynth.crossengine.shapes import LEVELS, Context, Level, ResearchAnswer
 from revsynth.crossengine.statements import Claim, Statement, claims_of
@@ -63,7 +63,7 @@ class _Said(NamedTuple):
 
 
 def research_report(answers: list[Answer[ResearchAnswer]], context: Context) -> ResearchReport:
-    contents = spoken(answers)
+    contents = distinct_answers(answers)
     facts = [
         _Said(engine, each.fact, each.urls, each.confidence or content.confidence or "medium")
         for engine, content in contents

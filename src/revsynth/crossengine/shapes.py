@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, BeforeValidator
 
 from revsynth.converters.review_shapes import Text, named
-from revsynth.values import Json, as_confidence, as_object, as_text, as_url
+from revsynth.system.values import Json, as_confidence, as_object, as_text, as_url
 
 Level = Literal["high", "medium", "low"]
 LEVELS: tuple[Level, ...] = ("low", "medium", "high")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from revsynth.crossengine.quantities import Quantity, disagree, take_quantities
-from revsynth.rules.words import LONGEST_TEXT, spell_out_not, stem
-from revsynth.triage.tokens import tokens_of
+from revsynth.matching.tokens import tokens_of
+from revsynth.matching.words import LONGEST_TEXT, spell_out_not, stem
 
 # Both a number and the sense differ between "the maximum is 100" and "the minimum is 1": another subject.
 Difference = Literal["number", "sense", "subject"]

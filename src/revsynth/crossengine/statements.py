@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from revsynth.crossengine.stance import Difference, Stance, difference, stance_of
+from revsynth.matching.linkage import link
+from revsynth.matching.similarity import profile_of, similarity
 from revsynth.model import Finding
-from revsynth.rules.book import RuleBook
-from revsynth.triage.linkage import link
-from revsynth.triage.similarity import profile_of, similarity
+from revsynth.tools.rules.book import RuleBook
 
 # Answers to one question share its words whatever they say, so they need more in common than findings do.
 _THRESHOLD = 0.5

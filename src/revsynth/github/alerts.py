@@ -3,19 +3,17 @@
 import base64
 import gzip
 from dataclasses import dataclass
-from typing import Annotated
 
 import msgspec
 import sarif_om
-from msgspec import Meta, Struct
 
 from revsynth.errors import RevsynthError
 from revsynth.github.analysis import Analysis
-from revsynth.model import Classification, Finding, Issue, Severity
+from revsynth.model import Finding, Issue
 from revsynth.reports import notes
-from revsynth.sarif import nodes, stored
+from revsynth.sarif import nodes, own
 from revsynth.sarif.merged import automation_id
-from revsynth.values import Json, as_object, as_objects
+from revsynth.system.values import Json, as_object, as_objects
 
 MOST_RESULTS = 25_000
 MOST_SHOWN = 5_000
@@ -26,13 +24,6 @@ MOST_BYTES = 10_000_000
 _SENT = ("ruleId", "level", "message", "locations", "partialFingerprints", "relatedLocations", "codeFlows")
 _MOST_LINKS = 10
 _LONGEST_REGION = 3
-
-
-class _Verdict(Struct):
-    members: Annotated[tuple[Finding, ...], Meta(min_length=1)]
-    severity: Severity
-    confidence: float
-    classification: Classification
 
 
 @dataclass(frozen=True)
@@ -50,7 +41,7 @@ def delivery_of(analysis: Analysis, category: str, folder: str = "") -> Delivery
     alerts = []
     for number, result in enumerate(analysis.results[:MOST_RESULTS], 1):
         try:
-            alerts.append(_alert(msgspec.json.decode(result, type=Json), folder))
+            alerts.append(_alert(result, folder))
         except (msgspec.DecodeError, LookupError, TypeError) as error:
             raise RevsynthError(f"cannot upload {analysis.path}: result {number} is damaged") from error
     limit = f"{MOST_RESULTS:,} results" if len(alerts) < len(analysis.results) else None
@@ -77,10 +68,11 @@ def _log(driver: Json, category: str, alerts: list[Json]) -> bytes:
     return nodes.encode_log([run])
 
 
-def _alert(result: Json, folder: str) -> Json:
+def _alert(raw: msgspec.Raw, folder: str) -> Json:
+    result = msgspec.json.decode(raw, type=Json)
     alert = {key: result[key] for key in _SENT if key in result}
     alert["ruleId"] = msgspec.convert(result["ruleId"], str)
-    alert["message"] = {"text": _message(result)}
+    alert["message"] = {"text": _message(result, own.read_result(raw).entry)}
     place = alert["locations"][0]["physicalLocation"]
     region = as_object(place["region"])
     # A pull request shows an alert only if every line of it was changed.
@@ -91,12 +83,13 @@ def _alert(result: Json, folder: str) -> Json:
     return alert
 
 
-def _message(result: Json) -> str:
+def _message(result: Json, entry: own.Entry[Finding] | None) -> str:
     """The message is all that an alert shows of one result, so the advice and the reviewers go into it."""
     paragraphs = [notes.paragraph(msgspec.convert(result["message"]["text"], str))]
-    if bag := stored.bag_of(result):
-        verdict = msgspec.convert(bag, _Verdict)
-        issue = Issue(**msgspec.structs.asdict(verdict), nature="correctness", topic="", fingerprint="")
+    if entry:
+        issue = Issue(
+            entry.members, entry.severity, entry.confidence, entry.classification, "correctness", "", ""
+        )
         paragraphs += notes.remarks(issue)
     paragraphs = list(map(nodes.without_links, paragraphs))
     # Related locations are shown only through such links.

@@ -6,33 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Raw
 
 from revsynth.errors import RevsynthError
-from revsynth.files import decode, read_input
 from revsynth.model import HiddenReason, Run, has_run
 from revsynth.reports.wording import one_line
-from revsynth.sarif import stored
+from revsynth.sarif import own
 from revsynth.sarif.merged import TOOL_NAME
-from revsynth.values import Json, as_object
+from revsynth.system.files import decode, read_input
+from revsynth.system.values import Json
 
 _MOST_NAMED = 10
-
-
-class _SarifRun(Struct, rename="camel"):
-    tool: Json = {}
-    automation_details: Json = {}
-    # Left unread: of a million results, only the first few thousand are sent.
-    results: list[Raw] | None = None
-    properties: Json = {}
-
-
-class _Log(Struct):
-    runs: list[_SarifRun] | None = None
-
-
-class _Hidden(Struct):
-    reason: HiddenReason
 
 
 @dataclass(frozen=True)
@@ -80,42 +64,29 @@ class Analysis:
 
 
 def read_analysis(path: Path) -> Analysis:
-    text = decode(read_input(path))
     try:
-        runs = msgspec.json.decode(text, type=_Log).runs or []
+        runs = own.read_log(decode(read_input(path))).runs or []
     except (msgspec.DecodeError, RecursionError) as error:
         raise _not_merged(path, f"is not SARIF ({error})") from error
     if len(runs) != 1 or not _has_our_name(run := runs[0]):
         raise _not_merged(path, "was not merged by revsynth")
-    holder = {"properties": run.properties}
-    if not stored.is_ours(holder):
+    if run.bag.version is None:
         raise RevsynthError(
             f"{path} no longer says how complete it is; upload the merged file that it came from"
         )
-    bag = stored.bag_of(holder)
     try:
-        reviewers = stored.reviewers_of(holder)
-        hidden = msgspec.convert(bag.get("hidden"), list[_Hidden])
+        reviewers = run.reviewers()
+        hidden = Counter(own.read_hidden(raw).reason or "invalid" for raw in run.bag.hidden or ())
     except (RevsynthError, msgspec.ValidationError) as error:
         raise RevsynthError(f"cannot upload {path}: {error}") from error
-    if run.results is None:
+    if run.results is None or run.bag.hidden is None:
         raise RevsynthError(f"cannot upload {path}: its list of results is gone")
-    return Analysis(
-        path,
-        run.tool["driver"],
-        run.automation_details["id"],
-        run.results,
-        reviewers,
-        Counter(entry.reason for entry in hidden),
-        bool(bag.get("diffOnly")),
-    )
+    category = run.automation_details["id"]
+    return Analysis(path, run.driver, category, run.results, reviewers, hidden, run.bag.diff_only)
 
 
-def _has_our_name(run: _SarifRun) -> bool:
-    return (
-        as_object(run.tool.get("driver")).get("name") == TOOL_NAME
-        and type(run.automation_details.get("id")) is str
-    )
+def _has_our_name(run: own.OwnRun) -> bool:
+    return run.driver.get("name") == TOOL_NAME and type(run.automation_details.get("id")) is str
 
 
 def _not_merged(path: Path, fault: str) -> RevsynthError:

@@ -6,9 +6,9 @@ from typing import Any, Self
 
 import httpx
 
-from revsynth.errors import RevsynthError
+from revsynth.errors import NotPermittedError, RevsynthError
 from revsynth.github.hosts import Endpoints, endpoints_of, token_for
-from revsynth.version import __version__
+from revsynth.system.version import __version__
 
 API_VERSION = "2022-11-28"
 TRIES = 4
@@ -36,7 +36,7 @@ class GitHubError(RevsynthError):
         return any(text.casefold() in reason.casefold() for reason in self.reasons)
 
 
-class PermissionDeniedError(GitHubError):
+class PermissionDeniedError(GitHubError, NotPermittedError):
     """The token may not do this, and waiting will not help."""
 
 

@@ -7,7 +7,7 @@ from revsynth.github.client import Client, GitHubError, PermissionDeniedError
 from revsynth.github.repository import Repository
 from revsynth.github.revision import Revision
 from revsynth.sarif.merged import TOOL_NAME
-from revsynth.values import as_object, as_text, as_texts
+from revsynth.system.values import as_object, as_text, as_texts
 
 # Seconds between looks at an upload's status: three minutes in all.
 _PAUSES = (1, 2, 4, 8, 15, 30, 30, 30, 30, 30)

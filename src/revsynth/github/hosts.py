@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from revsynth import process
 from revsynth.errors import RevsynthError
+from revsynth.system import process
 
 PUBLIC_HOST = "github.com"
 

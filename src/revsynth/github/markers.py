@@ -11,7 +11,7 @@ from typing import Annotated, TypeVar
 import msgspec
 
 from revsynth.errors import RevsynthError
-from revsynth.triage.memory import Memo
+from revsynth.identity.memory import Memo
 
 FORMAT_VERSION = 1
 

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 import msgspec
 
-from revsynth.diff import Change, FileChange, with_hunks
 from revsynth.errors import RevsynthError
-from revsynth.git import Git
 from revsynth.github.client import Client, GitHubError
 from revsynth.github.repository import Repository, find_repository, parse_repository, remotes
+from revsynth.source.diff import Change, FileChange, with_hunks
+from revsynth.system.git import Git
 
 READ = "pull-requests: read"
 
@@ -70,7 +70,7 @@ class Address:
         return f"{self.repository.api_path}/pulls/{self.number}"
 
 
-def understand(reference: str | None, named: str | None, git: Git) -> tuple[Repository, int | None]:
+def parse_reference(reference: str | None, named: str | None, git: Git) -> tuple[Repository, int | None]:
     """What a URL or a number names. With neither, the number is the Actions job's, if it has one."""
     if reference and (url := _URL.fullmatch(reference)) and (repository := parse_repository(reference)):
         if named and str(find_repository(named, git)).lower() != str(repository).lower():

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from revsynth.errors import RevsynthError
-from revsynth.git import Git
 from revsynth.github.hosts import PUBLIC_HOST, is_cloud
+from revsynth.system.git import Git
 
 _NAMES = r"(?P<owner>\w[\w.-]*)/(?P<name>(?!\.\.?(?:/|$))[\w.-]+?)(?:\.git)?"
 _HOST = r"(?P<host>[a-z0-9][a-z0-9.-]*)"

@@ -8,8 +8,8 @@ from pathlib import Path
 import msgspec
 
 from revsynth.errors import RevsynthError
-from revsynth.git import Git
-from revsynth.values import Json, as_object
+from revsynth.system.git import Git
+from revsynth.system.values import Json, as_object
 
 _FULL_REF = re.compile(r"refs/(?:(?:heads|tags)/\S+|pull/\d+/(?:merge|head))")
 _FULL_SHA = re.compile(r"[0-9a-fA-F]{40}|[0-9a-fA-F]{64}")

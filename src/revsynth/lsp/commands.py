@@ -10,18 +10,18 @@ from typing import Any
 from lsprotocol import types
 
 from revsynth.errors import RevsynthError
-from revsynth.files import write_atomically
 from revsynth.lsp.diagnostics import headline
 from revsynth.lsp.reviews import Reviews
 from revsynth.lsp.session import Session
 from revsynth.lsp.suggestions import as_diff, proposals, proposed_text
 from revsynth.lsp.workspace import Shown, path_of
-from revsynth.reports.explain import explain
-from revsynth.reports.formats import View
+from revsynth.reports.explain import explanation
+from revsynth.reports.view import View
 from revsynth.reports.wording import short_id
-from revsynth.values import Json, as_text
-from revsynth.workflows.baseline import dismiss
-from revsynth.workflows.project import open_project
+from revsynth.service.baseline import dismiss
+from revsynth.service.project import open_project
+from revsynth.system.files import write_atomically
+from revsynth.system.values import Json, as_text
 
 REVIEW_FILE = "revsynth.reviewFile"
 REVIEW_STAGED = "revsynth.reviewStaged"
@@ -101,7 +101,7 @@ class Commands:
         shown = self._finding(arguments)
         project = shown.snapshot.project
         view = View(project.tree, project.config, width=_PAGE_WIDTH)
-        text = await asyncio.to_thread(explain, shown.saved, shown.snapshot.review, view)
+        text = await asyncio.to_thread(explanation, shown.saved, shown.snapshot.review, view)
         await self._show(f"{short_id(shown.issue)}.txt", text)
         return {"text": text}
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from revsynth.lsp.ranges import issue_range, marked_range
 from revsynth.lsp.workspace import Shown, Workspace
 from revsynth.model import UNNAMED_ENGINE, Issue, Location, Severity
-from revsynth.reports.wording import one_line, speaker
+from revsynth.reports.wording import one_line, reviewer_label
 
 SOURCE = "revsynth"
 # VS Code drops any more, and would not choose them by priority.
@@ -84,7 +84,7 @@ def _other_places(issue: Issue) -> Iterator[Location]:
         is_opinion = issue.classification == "CHALLENGE" and member.judgement
         if is_opinion or member.line != issue.line:
             verdict = f" says {member.severity}" if is_opinion else ""
-            words = f"{speaker(member)}{verdict}: {member.description}"
+            words = f"{reviewer_label(member)}{verdict}: {member.description}"
             yield Location(
                 member.file or "", member.line, member.column, member.end_line, member.end_column, words
             )

@@ -13,7 +13,7 @@ from revsynth.lsp.ranges import issue_range
 from revsynth.lsp.workspace import Workspace, path_of
 from revsynth.model import Finding, Issue
 from revsynth.reports.markdown_text import escape_line, fenced, inline_code
-from revsynth.reports.wording import dispute, one_line, short_id, speaker
+from revsynth.reports.wording import dispute, one_line, reviewer_label, short_id
 
 _MOST_ISSUES = 5
 _MOST_OPINIONS = 12
@@ -66,7 +66,7 @@ def _opinions(issue: Issue) -> Iterator[str]:
 
 
 def _name(member: Finding) -> str:
-    name = _text(speaker(member))
+    name = _text(reviewer_label(member))
     if member.help_url and is_web_link(member.help_url):
         name = f"[{name}]({quote(member.help_url, safe=':/?#&=%+@,;')})"
     return f"**{name}**"

@@ -6,8 +6,8 @@ from revsynth.lsp.diagnostics import flagged_by, headline
 from revsynth.lsp.ranges import issue_range
 from revsynth.lsp.workspace import Shown, Workspace
 from revsynth.reports.wording import dispute, hidden_tally, one_line
-from revsynth.triage.rank import rank
-from revsynth.values import Json
+from revsynth.service.editor.buffer import rank
+from revsynth.system.values import Json
 
 REQUEST = "revsynth/findings"
 # Sent, without parameters, to an editor that has made the request.

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from lsprotocol.types import Position, Range
 
-from revsynth.edits import ColumnUnit, length_in
 from revsynth.model import Finding, Issue, Location
+from revsynth.source.edits import ColumnUnit, length_in
 
 
 def issue_range(issue: Issue, lines: Sequence[str], unit: ColumnUnit) -> Range:

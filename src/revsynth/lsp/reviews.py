@@ -12,12 +12,11 @@ import msgspec
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from revsynth import process
-from revsynth.errors import RevsynthError
-from revsynth.lsp.folder import Folder
+from revsynth.errors import PASSED, RevsynthError
 from revsynth.lsp.session import Session
 from revsynth.reports.wording import count
-from revsynth.triage.gate import PASSED
+from revsynth.service.editor.folder import Folder
+from revsynth.system import process
 
 
 class Reviews:
@@ -54,7 +53,7 @@ class Reviews:
             raise RevsynthError(f"reviewing {subject}: {_trouble(done)}")
         report = msgspec.json.decode(done.stdout)
         outcome = f"{count(len(report['findings']), 'finding')} in {subject}"
-        self._session.tell(outcome if report["runs"] else done.last_words)
+        self._session.tell(outcome if report["runs"] else done.error_summary)
 
     async def _on_save(self, folder: Folder, path: Path) -> None:
         """Quiet, but for trouble that has not been told yet."""
@@ -103,4 +102,4 @@ class Reviews:
 
 
 def _trouble(done: process.Finished) -> str:
-    return done.last_words.removeprefix("error: ")
+    return done.error_summary.removeprefix("error: ")

@@ -8,16 +8,16 @@ from typing import NoReturn
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from revsynth.edits import ColumnUnit, split_lines
 from revsynth.lsp import actions, listing
 from revsynth.lsp.commands import Commands
-from revsynth.lsp.folder import Folder
 from revsynth.lsp.hover import hover
 from revsynth.lsp.reviews import Reviews
 from revsynth.lsp.session import Session
 from revsynth.lsp.workspace import Document, path_of
-from revsynth.tree import find_root
-from revsynth.values import Json, as_object
+from revsynth.service.editor.folder import Folder
+from revsynth.source.edits import ColumnUnit, split_lines
+from revsynth.source.tree import find_root
+from revsynth.system.values import Json, as_object
 
 _UNITS: dict[object, ColumnUnit] = {"utf-8": "utf-8", "utf-32": "code points"}
 
@@ -81,7 +81,7 @@ def _follow_documents(session: Session, reviews: Reviews) -> None:
 
     def update(uri: str, text: str, version: int) -> None:
         if path := path_of(uri):
-            findings.open[path] = Document(uri, split_lines(text), version)
+            findings.open[path] = Document(split_lines(text), uri=uri, version=version)
             session.last_used = path if findings.folder_of(path) else session.last_used
             session.text_changed(path)
 

@@ -15,12 +15,12 @@ from pygls.uris import from_fs_path
 from revsynth.errors import RevsynthError
 from revsynth.lsp import listing
 from revsynth.lsp.diagnostics import diagnostics_of
-from revsynth.lsp.folder import Folder, Snapshot
-from revsynth.lsp.settings import SECTION, read_settings
 from revsynth.lsp.workspace import Workspace
 from revsynth.reports.wording import one_line
-from revsynth.values import Json
-from revsynth.version import __version__
+from revsynth.service.editor.folder import Folder, Snapshot
+from revsynth.service.editor.settings import SECTION, read_settings
+from revsynth.system.values import Json
+from revsynth.system.version import __version__
 
 _POLL_SECONDS = 0.5
 # However many files there are to look at, that takes at most one part in so many of the time.

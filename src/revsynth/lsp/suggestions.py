@@ -1,13 +1,12 @@
 """The changes that reviewers propose for an issue, as far as they still fit the text."""
 
 import difflib
-import textwrap
 from collections.abc import Iterator, Sequence
 
-from revsynth.edits import Text, split_lines, still_applies
 from revsynth.lsp.workspace import Document, Shown, Workspace
-from revsynth.model import Edit, Finding, Fix, Location
-from revsynth.reports.wording import speaker
+from revsynth.model import Edit, Fix
+from revsynth.service.editor.fixes import proposed_fixes
+from revsynth.source.edits import Text, split_lines, still_applies
 
 # A fix's edits, by the document that they are for.
 Changes = list[tuple[Document, list[Edit]]]
@@ -15,10 +14,8 @@ Changes = list[tuple[Document, list[Edit]]]
 
 def proposals(shown: Shown, workspace: Workspace) -> Iterator[tuple[Fix, Changes]]:
     """Each change once, however many reviewers propose it, and exact ones first."""
-    lines = shown.document.lines
-    by_models = filter(None, (_as_fix(member, lines) for member in shown.issue.members))
     seen = set()
-    for fix in sorted([*shown.issue.fixes, *by_models], key=lambda fix: not fix.exact):
+    for fix in proposed_fixes(shown.issue, shown.document.lines):
         if fix.edits and fix.edits not in seen and (changes := _changes(fix, shown, workspace)):
             seen.add(fix.edits)
             yield fix, changes
@@ -45,14 +42,3 @@ def _changes(fix: Fix, shown: Shown, workspace: Workspace) -> Changes | None:
             return None
         changes.append((document, edits))
     return changes
-
-
-def _as_fix(finding: Finding, lines: Sequence[str]) -> Fix | None:
-    """A model does not say what its code replaces. The lines of its finding are the best guess."""
-    if not finding.fix_code or not finding.file or not finding.line or finding.line > len(lines):
-        return None
-    old = lines[finding.line - 1 : finding.end_line or finding.line]
-    indentation = old[0][: len(old[0]) - len(old[0].lstrip())]
-    code = textwrap.indent(textwrap.dedent("\n".join(split_lines(finding.fix_code))).strip("\n"), indentation)
-    place = Location(finding.file, finding.line, end_line=finding.line + len(old) - 1)
-    return Fix(f"code by {speaker(finding)}", (Edit(place, code, "\n".join(old)),))

@@ -2,35 +2,25 @@
 
 import heapq
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pygls.uris import from_fs_path, to_fs_path
 
-from revsynth.edits import ColumnUnit
 from revsynth.errors import RevsynthError
-from revsynth.lsp.alignment import Alignment, by_diff
-from revsynth.lsp.folder import Folder, Snapshot
-from revsynth.lsp.following import follow_issue
 from revsynth.model import Issue
-from revsynth.triage.rank import rank
+from revsynth.service.editor.buffer import Buffer, rank
+from revsynth.service.editor.folder import Folder, Snapshot
+from revsynth.source.edits import ColumnUnit
 
 
-@dataclass
-class Document:
+@dataclass(kw_only=True)
+class Document(Buffer):
     """A file as the editor has it: open, with a version, or else as it is on disk."""
 
     uri: str
-    lines: Sequence[str]
     version: int | None = None
-    _alignment: Alignment | None = field(default=None, init=False)
-
-    def alignment_from(self, saved: Sequence[str]) -> Alignment:
-        """Kept, since hovers, code actions and the list all ask between two edits."""
-        if self._alignment is None or self._alignment.old is not saved:
-            self._alignment = by_diff(saved, self.lines)
-        return self._alignment
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +72,7 @@ class Workspace:
         if tree.data(file) is None:
             return None
         path = Path(os.path.realpath(tree.root / file))
-        return self.open.get(path) or Document(self.uri_of(path), tree.lines(file))
+        return self.open.get(path) or Document(tree.lines(file), uri=self.uri_of(path))
 
     def shown(self, path: Path | None) -> Iterator[Shown]:
         """In priority order. An issue that nested folders both know comes once."""
@@ -102,8 +92,5 @@ class Workspace:
     def _shown(self, path: Path, snapshot: Snapshot) -> Iterator[Shown]:
         issues = snapshot.issues[path]
         saved = snapshot.project.tree.lines(issues[0].file or "")
-        document = self.open.get(path) or Document(self.uri_of(path), saved)
-        alignment = document.alignment_from(saved) if saved and saved != document.lines else None
-        for issue in issues:
-            if moved := (follow_issue(issue, alignment) if alignment else issue):
-                yield Shown(moved, document, issue, snapshot)
+        document = self.open.get(path) or Document(saved, uri=self.uri_of(path))
+        return (Shown(moved, document, issue, snapshot) for moved, issue in document.follow(issues, saved))

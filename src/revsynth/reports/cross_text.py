@@ -8,8 +8,8 @@ from revsynth.crossengine.planning import Approach, PlanningReport
 from revsynth.crossengine.research import FactRow, FactStatus, ResearchReport
 from revsynth.crossengine.review import ReviewReport
 from revsynth.model import Classification
-from revsynth.reports.formats import View
 from revsynth.reports.text import COLOURS, finished, wrapped
+from revsynth.reports.view import View
 from revsynth.reports.wording import count, one_line
 
 CrossReport = ReviewReport | ResearchReport | PlanningReport

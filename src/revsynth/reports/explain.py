@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import click
 
+from revsynth.matching.evidence import why_merged
 from revsynth.model import WEIGHTS, Finding, Issue, Review
 from revsynth.reports import wording
-from revsynth.reports.formats import View
 from revsynth.reports.text import COLOURS, finished, wrapped
+from revsynth.reports.view import View
 from revsynth.reports.wording import one_line
-from revsynth.rules.book import RuleBook
-from revsynth.triage.evidence import why_merged
+from revsynth.tools.rules.book import RuleBook
 
 _MOST_MEMBERS = 20
 
 
-def explain(issue: Issue, review: Review, view: View, dismissal_reason: str | None = None) -> str:
+def explanation(issue: Issue, review: Review, view: View, dismissal_reason: str | None = None) -> str:
     book = RuleBook(view.config.rules)
     severity = click.style(issue.severity, fg=COLOURS[issue.severity], bold=True)
     lines = [f"{severity}  {one_line(wording.where(issue))}  {issue.fingerprint}"]
@@ -42,7 +42,7 @@ def _member(number: int, member: Finding, view: View) -> Iterator[str]:
     facts = (
         f"{member.judgement or member.severity}, confidence {member.confidence:.0%}, {wording.where(member)}"
     )
-    yield f"  {number}. {click.style(one_line(wording.speaker(member)), bold=True)}  {one_line(facts)}"
+    yield f"  {number}. {click.style(one_line(wording.reviewer_label(member)), bold=True)}  {one_line(facts)}"
     yield from wrapped(member.description, view, "     ")
     related = (f"{place.file}:{place.line or 1} {place.message or ''}" for place in member.related[:5])
     details = [
@@ -61,8 +61,8 @@ def _arithmetic(issue: Issue, book: RuleBook, view: View) -> Iterator[str]:
     gravest = next(member for member in issue.members if member.severity == issue.severity)
     rule = book.rule_of(gravest)
     origin = "the rating of the rule" if rule and rule.severity else "the word of"
-    yield f"Weight {weight} is for {issue.severity}, {origin} {wording.speaker(gravest)}."
-    start = f"Confidence is {lead.confidence:g} from {wording.speaker(lead)}"
+    yield f"Weight {weight} is for {issue.severity}, {origin} {wording.reviewer_label(gravest)}."
+    start = f"Confidence is {lead.confidence:g} from {wording.reviewer_label(lead)}"
     if issue.classification == "AGREE":
         further = ", ".join(issue.engines[1:])
         yield f"{start}, plus {view.config.agreement_boost:g} for each further engine ({further}), at most 1."

@@ -4,10 +4,10 @@ from collections import Counter
 
 from revsynth.model import Issue, Review, Severity, has_run
 from revsynth.reports import wording
-from revsynth.reports.formats import View
 from revsynth.reports.notes import note, paragraph
+from revsynth.reports.view import View
 from revsynth.reports.wording import count, inert_in_logs, one_line
-from revsynth.tree import is_absolute
+from revsynth.source.tree import is_absolute
 
 _LEVELS: dict[Severity, str] = {"critical": "error", "high": "error", "medium": "warning", "low": "notice"}
 # Of each level in one step. The runner drops the rest without a word.

@@ -3,10 +3,10 @@
 import msgspec
 
 from revsynth.model import Review, Severity
-from revsynth.reports.formats import View
-from revsynth.reports.wording import one_line, speakers
+from revsynth.reports.view import View
+from revsynth.reports.wording import one_line, reviewer_labels
 from revsynth.sarif.merged import project_file_of
-from revsynth.tree import is_absolute
+from revsynth.source.tree import is_absolute
 
 _SEVERITIES: dict[Severity, str] = {
     "critical": "blocker",
@@ -25,7 +25,7 @@ def render(review: Review, view: View) -> str:
         words = one_line(issue.description, _LONGEST_DESCRIPTION)
         entries.append(
             {
-                "description": f"{words} ({one_line(speakers(issue))})",
+                "description": f"{words} ({one_line(reviewer_labels(issue))})",
                 "check_name": issue.topic or "review",
                 # GitLab tells new from old by it, so it must outlast moved lines and reworded text.
                 "fingerprint": issue.fingerprint,

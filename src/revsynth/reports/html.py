@@ -10,9 +10,9 @@ import msgspec
 
 from revsynth.model import WEIGHTS, Review
 from revsynth.reports import wording
-from revsynth.reports.formats import View
 from revsynth.reports.html_data import page_data
 from revsynth.reports.overlap import Overlap
+from revsynth.reports.view import View
 
 _MOST_GROUPS = 12
 

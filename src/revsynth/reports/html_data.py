@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from revsynth.edits import code_of
 from revsynth.model import Finding, Issue, Location, Review
 from revsynth.reports import wording
 from revsynth.reports.overlap import Overlap
 from revsynth.reports.suggestion import suggestion_for
 from revsynth.reports.wording import one_line, printable
-from revsynth.tree import SourceTree
-from revsynth.values import Json, as_url
+from revsynth.source.edits import code_of
+from revsynth.source.tree import SourceTree
+from revsynth.system.values import Json, as_url
 
 _CONTEXT = 2
 _MOST_MARKED_LINES = 8

@@ -17,7 +17,7 @@ from revsynth.model import (
     Severity,
     Status,
 )
-from revsynth.reports.formats import View
+from revsynth.reports.view import View
 
 FORMAT_VERSION = 1
 

@@ -19,7 +19,7 @@ def remarks(issue: Issue) -> list[str]:
         parts.append(f"Fix: {issue.advice}")
     if dispute := wording.dispute(issue):
         parts.append(f"Disputed: {dispute}.")
-    parts.append(f"Reported by {wording.speakers(issue)}; confidence {issue.confidence:.0%}.")
+    parts.append(f"Reported by {wording.reviewer_labels(issue)}; confidence {issue.confidence:.0%}.")
     return list(map(paragraph, parts))
 
 

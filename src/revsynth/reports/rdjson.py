@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import msgspec
 
-from revsynth.edits import length_in, still_applies
 from revsynth.model import Edit, Finding, Issue, Location, Review, Severity
-from revsynth.reports.formats import View
 from revsynth.reports.notes import note, paragraph
-from revsynth.tree import is_absolute
-from revsynth.values import Json
+from revsynth.reports.view import View
+from revsynth.source.edits import length_in, still_applies
+from revsynth.source.tree import is_absolute
+from revsynth.system.values import Json
 
 _SEVERITIES: dict[Severity, str] = {"critical": "ERROR", "high": "ERROR", "medium": "WARNING", "low": "INFO"}
 

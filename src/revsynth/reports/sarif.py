@@ -1,7 +1,7 @@
 """`--format sarif`."""
 
 from revsynth.model import Review
-from revsynth.reports.formats import View
+from revsynth.reports.view import View
 from revsynth.sarif.merged import write_review
 
 

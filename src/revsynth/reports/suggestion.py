@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from revsynth.edits import Text, still_applies
 from revsynth.model import Edit, Fix, Issue
 from revsynth.reports.wording import printable
-from revsynth.tree import SourceTree
+from revsynth.source.edits import Text, still_applies
+from revsynth.source.tree import SourceTree
 
 _MOST_LINES = 30
 _MOST_CHARACTERS = 4000

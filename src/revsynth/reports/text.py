@@ -9,9 +9,9 @@ import click
 
 from revsynth.model import WEIGHTS, Issue, Review, Severity, has_run
 from revsynth.reports import wording
-from revsynth.reports.formats import View
+from revsynth.reports.view import View
 from revsynth.reports.wording import one_line
-from revsynth.tree import is_absolute
+from revsynth.source.tree import is_absolute
 
 COLOURS: dict[Severity, str] = {"critical": "magenta", "high": "red", "medium": "yellow", "low": "cyan"}
 
@@ -70,7 +70,7 @@ def _issue_lines(issue: Issue, view: View) -> Iterator[str]:
 
 
 def _provenance(issue: Issue) -> str:
-    parts = [wording.speakers(issue), f"confidence {issue.confidence:.0%}"]
+    parts = [wording.reviewer_labels(issue), f"confidence {issue.confidence:.0%}"]
     own_word = (issue.lead.judgement or "").lower()
     if own_word and own_word not in WEIGHTS:
         parts.append(f'rated "{own_word}"')

@@ -55,7 +55,7 @@ def where(subject: Issue | Finding) -> str:
     return f"{subject.file}:{subject.line}" if subject.line else subject.file
 
 
-def speaker(finding: Finding) -> str:
+def reviewer_label(finding: Finding) -> str:
     """`ruff F401`, or `security-reviewer (claude)`."""
     if finding.rule:
         return f"{finding.reviewer} {finding.rule}"
@@ -71,8 +71,8 @@ def full_name(reviewer: str, engine: str) -> str:
     return reviewer if engine == UNNAMED_ENGINE or engine in reviewer.lower() else f"{reviewer} ({engine})"
 
 
-def speakers(issue: Issue) -> str:
-    return ", ".join(dict.fromkeys(map(speaker, issue.members)))
+def reviewer_labels(issue: Issue) -> str:
+    return ", ".join(dict.fromkeys(map(reviewer_label, issue.members)))
 
 
 def dispute(issue: Issue) -> str | None:

@@ -1,1 +1,1 @@
-"""Run linters and AI reviewers."""
+"""Run reviewers' programs, side by side and within limits."""

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from revsynth.converters.source import failed
 from revsynth.model import Run, Status
-from revsynth.process import Finished
+from revsynth.system.process import Finished
+from revsynth.tools.base.output import failed
 
 _WORST_FIRST: tuple[Status, ...] = ("failed", "skipped", "partial", "ok")
 
 
-def folded(runs: Sequence[Run], blank: Run) -> Run:
+def combine_runs(runs: Sequence[Run], blank: Run) -> Run:
     """All the findings, under the name of `blank` and with the worst status. They keep their engine."""
     worst = min(runs, key=lambda run: _WORST_FIRST.index(run.status), default=blank)
     findings = tuple(replace(finding, reviewer=blank.reviewer) for run in runs for finding in run.findings)
@@ -19,7 +19,7 @@ def folded(runs: Sequence[Run], blank: Run) -> Run:
     return replace(blank, status=status, reason=worst.reason, findings=findings)
 
 
-def judged(run: Run, done: Finished) -> Run:
+def with_exit_status(run: Run, done: Finished) -> Run:
     """A failing exit code is normal for a reviewer that found something, and a failure for one that did not."""
     if done.stopped:
         return failed(run, done.stopped)
@@ -29,6 +29,6 @@ def judged(run: Run, done: Finished) -> Run:
     if done.code and (has_crashed or not run.findings):
         explains_itself = run.reason and done.stdout.strip() and not done.stderr.strip()
         return failed(
-            run, f"exit {done.code}: {run.reason if explains_itself else done.last_words or 'no output'}"
+            run, f"exit {done.code}: {run.reason if explains_itself else done.error_summary or 'no output'}"
         )
     return run

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
 from revsynth.model import Run
-from revsynth.reviewers.site import Site
+from revsynth.reviewers.runner import Runner
 
 Progress = Callable[[str], None]
 # A name for the progress line, and the work.
@@ -14,7 +14,7 @@ _MOST_AT_ONCE = 32
 
 
 def run_all(
-    jobs: Sequence[Job], site: Site, on_progress: Progress, meanwhile: Callable[[], None] = lambda: None
+    jobs: Sequence[Job], runner: Runner, on_progress: Progress, meanwhile: Callable[[], None] = lambda: None
 ) -> list[Run]:
     """In the order of `jobs`. If this thread is interrupted, every reviewer's process ends before it returns."""
     with ThreadPoolExecutor(_MOST_AT_ONCE) as pool:
@@ -29,6 +29,6 @@ def run_all(
                 pending = wait(pending, timeout=0.2, return_when=FIRST_COMPLETED).not_done
             return [future.result() for future in names]
         except BaseException:
-            site.cancel.set()
+            runner.cancel.set()
             pool.shutdown(cancel_futures=True)
             raise

@@ -6,8 +6,8 @@ from typing import Any
 import sarif_om
 
 from revsynth.model import Finding, Run, has_run
-from revsynth.sarif import nodes, stored
-from revsynth.values import Json
+from revsynth.sarif import nodes, own
+from revsynth.system.values import Json
 
 
 def write_runs(runs: Iterable[Run]) -> bytes:
@@ -38,7 +38,7 @@ def _run(run: Run) -> Any:
         invocations=[invocation],
         column_kind="unicodeCodePoints",
         results=map(_result, run.findings),
-        properties=stored.run_properties([run]),
+        properties=own.run_properties([run]),
     )
 
 
@@ -52,5 +52,5 @@ def _result(finding: Finding) -> Json:
         "locations": [nodes.location(finding, finding.file)] if finding.file else [],
         "suppressions": suppressions,
         **nodes.details([finding]),
-        "properties": {stored.KEY: {"members": [finding]}},
+        "properties": {own.KEY: {"members": [finding]}},
     }

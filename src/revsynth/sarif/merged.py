@@ -6,14 +6,13 @@ from collections.abc import Sequence
 import sarif_om
 
 from revsynth.model import DEFAULT_CATEGORY, Finding, Issue, Location, Review
-from revsynth.sarif import alert_rules, nodes, stored
+from revsynth.sarif import alert_rules, nodes, own
 from revsynth.sarif.linehash import line_hashes
-from revsynth.tree import SourceTree
-from revsynth.values import Json
-from revsynth.version import __version__
+from revsynth.source.tree import SourceTree
+from revsynth.system.values import Json
+from revsynth.system.version import __version__
 
 TOOL_NAME = "revsynth"
-FINGERPRINT_KEY = "revsynth/v1"
 
 # Code scanning needs a file for every result. Project-level findings borrow the first of these that exists.
 _PROJECT_FILES = ("README.md", "README.rst", "pyproject.toml", "package.json", "revsynth.toml", ".gitignore")
@@ -23,9 +22,9 @@ def write_review(
     review: Review, tree: SourceTree, category: str = DEFAULT_CATEGORY, *, diff_only: bool = False
 ) -> bytes:
     """`diff_only` records that the review was narrowed to a change, even if that hid nothing."""
-    properties = stored.run_properties(review.runs, review.hidden)
+    properties = own.run_properties(review.runs, review.hidden)
     if diff_only:
-        properties[stored.KEY]["diffOnly"] = True
+        properties[own.KEY]["diffOnly"] = True
     project_file = project_file_of(tree)
     ids = alert_rules.rule_ids(review, project_file)
     # Not the lead: its line, and with it the hash, can change while the code stays the same.
@@ -87,9 +86,9 @@ def _result(
         "level": nodes.LEVELS[issue.severity],
         "message": {"text": nodes.without_links(issue.description)},
         "locations": [nodes.location(anchor if anchor.line else Location(file, line=1), file)],
-        "partialFingerprints": {"primaryLocationLineHash": line_hash, FINGERPRINT_KEY: issue.fingerprint},
+        "partialFingerprints": {"primaryLocationLineHash": line_hash, own.FINGERPRINT_KEY: issue.fingerprint},
         "properties": {
-            stored.KEY: {
+            own.KEY: {
                 "severity": issue.severity,
                 "confidence": issue.confidence,
                 "priority": issue.priority,

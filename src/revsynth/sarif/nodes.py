@@ -12,7 +12,7 @@ import msgspec
 import sarif_om
 
 from revsynth.model import Finding, Fix, Location, Severity
-from revsynth.values import Json
+from revsynth.system.values import Json
 
 LEVELS: dict[Severity, str] = {"critical": "error", "high": "error", "medium": "warning", "low": "note"}
 

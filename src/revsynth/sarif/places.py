@@ -2,16 +2,15 @@
 
 import re
 
-from revsynth.edits import ColumnUnit
-from revsynth.locator import Locator, Place, location_of, path_of_uri
 from revsynth.model import Fix, Location
 from revsynth.sarif.rules import item_at, message_text
-from revsynth.tree import is_absolute
-from revsynth.values import Json, as_list, as_object, as_objects, as_text
+from revsynth.source.edits import ColumnUnit
+from revsynth.source.locator import Locator, Place, location_of, path_of_uri
+from revsynth.source.tree import is_absolute
+from revsynth.system.values import Json, as_list, as_object, as_objects, as_text
+from revsynth.tools.base.catalog import tool_named
 
 _SCHEME = re.compile(r"[A-Za-z][\w+.-]+://")
-# `columnKind` has no default. Tools that leave it out mostly count UTF-16 units; these do not.
-_UNSTATED_UNITS: dict[str, ColumnUnit] = {"ruff": "code points", "bandit": "utf-8", "semgrep": "utf-8"}
 _STATED_UNITS: dict[str, ColumnUnit] = {"unicodeCodePoints": "code points", "utf16CodeUnits": "utf-16"}
 
 
@@ -23,7 +22,7 @@ class PlaceReader:
         self._artifacts = as_list(run.get("artifacts"))
         self._bases = as_object(run.get("originalUriBaseIds"))
         self._flow_steps = as_list(run.get("threadFlowLocations"))
-        self._unit = _STATED_UNITS.get(str(run.get("columnKind"))) or _UNSTATED_UNITS.get(tool, "utf-16")
+        self._unit = _STATED_UNITS.get(str(run.get("columnKind"))) or _usual_unit(tool)
         self._files: dict[tuple[str, str], str | None] = {}
 
     def place(self, location: object) -> Place:
@@ -110,3 +109,9 @@ class PlaceReader:
                 return path, folder + path
             path, base_id = folder + path, str(base.get("uriBaseId"))
         return path, path
+
+
+def _usual_unit(name: str) -> ColumnUnit:
+    """`columnKind` has no default, and most tools that leave it out count UTF-16 units."""
+    tool = tool_named(name)
+    return tool.column_unit if tool and tool.column_unit else "utf-16"

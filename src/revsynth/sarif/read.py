@@ -4,14 +4,13 @@ import sys
 
 from msgspec.structs import replace
 
-from revsynth.engines import engine_leading
 from revsynth.errors import RevsynthError
-from revsynth.locator import Locator
-from revsynth.model import Finding, HiddenReason, Run, Severity, Status
-from revsynth.sarif import stored
+from revsynth.model import Finding, HiddenReason, Run, Severity, Status, engine_leading
+from revsynth.sarif import own
 from revsynth.sarif.places import PlaceReader
 from revsynth.sarif.rules import RuleTable, cwes_of, message_text, security_severity_in
-from revsynth.values import Json, as_list, as_object, as_objects, as_text
+from revsynth.source.locator import Locator
+from revsynth.system.values import Json, as_list, as_object, as_objects, as_text
 
 _SEVERITIES: dict[str, Severity] = {"error": "high", "warning": "medium"}
 _EXTRAS = frozenset(
@@ -32,7 +31,7 @@ def read_log(log: Json, locator: Locator, default_name: str) -> list[Run]:
     runs: list[Run] = []
     for run in as_objects(log.get("runs")):
         reader = _RunReader(run, locator, default_name)
-        runs += stored.read_runs(run, locator.tree, reader.finding) if stored.is_ours(run) else [reader.run()]
+        runs += own.read_runs(run, locator.tree, reader.finding) if own.is_ours(run) else [reader.run()]
     if not as_objects(log.get("runs")):
         raise RevsynthError("the SARIF log has no runs, so no analysis took place")
     # A check with nothing to review has no reviewer to its name, and is clean all the same.

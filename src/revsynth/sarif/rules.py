@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from revsynth.model import DEFAULT_CONFIDENCE, Severity
-from revsynth.values import (
+from revsynth.system.values import (
     Json,
     as_list,
     as_number,

@@ -6,8 +6,8 @@ from pathlib import Path
 import msgspec
 
 from revsynth.errors import RevsynthError
-from revsynth.files import decode, read_input, write_atomically
-from revsynth.triage.memory import Memo
+from revsynth.identity.memory import Memo
+from revsynth.system.files import decode, read_input, write_atomically
 
 FORMAT_VERSION = 1
 

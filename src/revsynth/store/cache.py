@@ -1,6 +1,5 @@
 """Findings that need not be asked for again, by a digest of all that went into them."""
 
-import os
 import time
 from contextlib import suppress
 from hashlib import blake2b
@@ -9,10 +8,11 @@ from pathlib import Path
 import msgspec
 
 from revsynth.errors import RevsynthError
-from revsynth.files import write_atomically
 from revsynth.model import Finding
-from revsynth.store.folder import FOLDER, own_folder
-from revsynth.version import __version__
+from revsynth.source.tree import OWN_FOLDER
+from revsynth.store.folder import own_folder
+from revsynth.system.files import write_atomically
+from revsynth.system.version import __version__
 
 _KEPT_SECONDS = 30 * 24 * 3600
 
@@ -35,7 +35,7 @@ class Cache:
             write_atomically(_path(self._root, key), msgspec.json.encode(findings))
 
     def prune(self) -> None:
-        for entry in (self._root / FOLDER / "cache").glob("*"):
+        for entry in (self._root / OWN_FOLDER / "cache").glob("*"):
             with suppress(OSError):
                 if time.time() - entry.stat().st_mtime > _KEPT_SECONDS:
                     entry.unlink()
@@ -43,9 +43,11 @@ class Cache:
 
 def user_folder() -> Path:
     """A root for the cache of work that has no lasting folder of its own."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
+    from platformdirs import user_cache_path
+
+    return user_cache_path("revsynth", appauthor=False)
 
 
 def _path(root: Path, key: tuple[object, ...]) -> Path:
     digest = blake2b(msgspec.json.encode([__version__, key]), digest_size=16).hexdigest()
-    return root / FOLDER / "cache" / f"{digest}.json"
+    return root / OWN_FOLDER / "cache" / f"{digest}.json"

@@ -4,26 +4,24 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from revsynth.config import Config
 from revsynth.converters.reading import read_output
-from revsynth.converters.source import Source
-from revsynth.files import read_input, write_atomically
-from revsynth.locator import Locator
-from revsynth.model import Finding, Run, has_run
+from revsynth.model import Finding, Review, Run, has_run
 from revsynth.sarif.merged import write_review
+from revsynth.source.locator import Locator
+from revsynth.source.tree import SourceTree
 from revsynth.store.folder import FINDINGS, locked
 from revsynth.store.splice import Remainder, joined, split
-from revsynth.tree import SourceTree
-from revsynth.triage.rank import triage
+from revsynth.system.files import read_input, write_atomically
+from revsynth.tools.base.output import InputSource
 
-Speaker = tuple[str, str]
+ReviewerKey = tuple[str, str]
 
 
 def update_findings(
     tree: SourceTree,
-    config: Config,
+    triage: Callable[[list[Run]], Review],
     runs: Sequence[Run],
-    reviewed: Mapping[Speaker, Collection[str]],
+    reviewed: Mapping[ReviewerKey, Collection[str]],
     is_current: Callable[[Run], bool],
 ) -> None:
     """Replace what each successful reviewer said about the files it has just reviewed.
@@ -42,10 +40,10 @@ def update_findings(
         earlier_runs = filter(is_current, stored)
         kept = {(run.reviewer, run.engine): _of_existing_files(run, tree) for run in earlier_runs}
         for run in runs:
-            speaker = (run.reviewer, run.engine)
-            earlier = kept[speaker].findings if speaker in kept else ()
-            kept[speaker] = replace(run, shard=None, findings=_combined(earlier, run, reviewed[speaker]))
-        renewed = write_review(triage(list(kept.values()), config), tree)
+            key = (run.reviewer, run.engine)
+            earlier = kept[key].findings if key in kept else ()
+            kept[key] = replace(run, shard=None, findings=_combined(earlier, run, reviewed[key]))
+        renewed = write_review(triage(list(kept.values())), tree)
         write_atomically(tree.root / FINDINGS, joined(renewed, remainder))
 
 
@@ -55,7 +53,7 @@ def _stored(tree: SourceTree, is_wanted: Callable[[str | None], bool] | None) ->
         return [], Remainder()
     data = read_input(tree.root / FINDINGS)
     wanted, remainder = split(data, is_wanted) if is_wanted else (data, Remainder())
-    runs = read_output(wanted, Source(Locator(tree), FINDINGS), "sarif")
+    runs = read_output(wanted, InputSource(Locator(tree), FINDINGS), "sarif")
     readable = [run for run in runs if run.reviewer != FINDINGS]
     return readable, remainder if readable else Remainder()
 

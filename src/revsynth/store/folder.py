@@ -5,16 +5,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from revsynth.errors import RevsynthError
-from revsynth.files import write_atomically
+from revsynth.source.tree import OWN_FOLDER
+from revsynth.system.files import write_atomically
 
-FOLDER = ".revsynth"
-FINDINGS = f"{FOLDER}/findings.sarif"
+FINDINGS = f"{OWN_FOLDER}/findings.sarif"
 
 _PATIENCE = 60
 
 
 def own_folder(root: Path) -> Path:
-    folder = root / FOLDER
+    folder = root / OWN_FOLDER
     if not (folder / ".gitignore").exists():
         write_atomically(folder / ".gitignore", b"*\n")
     return folder

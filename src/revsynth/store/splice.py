@@ -5,49 +5,21 @@ Triage of one file never depends on another, so a small check need not pay for a
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Annotated
+from typing import NamedTuple
 
-from msgspec import Meta, MsgspecError, Raw, Struct, field, json
+from msgspec import MsgspecError, Raw, Struct, field, json
+from msgspec.structs import replace
 
-from revsynth.model import Severity
-from revsynth.sarif.merged import FINGERPRINT_KEY
+from revsynth.sarif import own
+from revsynth.system.values import Json
 from revsynth.triage.rank import Rank, rank_of
-from revsynth.values import Json
 
 
-class _Node(Struct, frozen=True, rename="camel", gc=False):
-    pass
-
-
-class _Member(_Node, frozen=True):
-    file: str | None = None
-    line: int = 0
-    column: int = 0
-
-
-class _Verdict(_Node, frozen=True):
-    priority: float
-    severity: Severity
-    members: Annotated[tuple[_Member, ...], Meta(min_length=1)]
-
-
-class _Properties(_Node, frozen=True):
-    revsynth: _Verdict
-
-
-class _Fingerprints(_Node, frozen=True):
-    ours: str = field(name=FINGERPRINT_KEY)
-
-
-class _Gist(_Node, frozen=True):
-    """As much of a result as it takes to place it."""
-
+class _Result(NamedTuple):
+    rank: Rank
+    file: str | None
     rule_id: str
-    partial_fingerprints: _Fingerprints
-    properties: _Properties
-
-
-_Result = tuple[_Gist, Raw]
+    raw: Raw
 
 
 class Remainder(Struct, frozen=True):
@@ -59,31 +31,31 @@ class Remainder(Struct, frozen=True):
 
 class _Log:
     def __init__(self, data: bytes) -> None:
-        self._top = json.decode(data, type=dict[str, Raw])
-        [self._run] = json.decode(self._top["runs"], type=tuple[dict[str, Raw]])
-        self._tool = json.decode(self._run["tool"], type=Json)
-        self.rules = {rule["id"]: rule for rule in self._tool["driver"].get("rules", ())}
-        gist_of = json.Decoder(_Gist).decode
-        self.results = [(gist_of(raw), raw) for raw in json.decode(self._run["results"], type=list[Raw])]
+        self._log = own.read_log(data)
+        [self._run] = self._log.runs or []
+        if self._run.results is None:
+            raise ValueError("it has no results")
+        self.rules = {rule["id"]: rule for rule in self._run.driver.get("rules", ())}
+        self.results = list(map(_placed, self._run.results))
 
     def holding(self, results: Sequence[_Result], rules: Json) -> bytes:
-        used = sorted({gist.rule_id for gist, _ in results} & rules.keys())
-        tool = self._tool | {"driver": self._tool["driver"] | {"rules": [rules[name] for name in used]}}
-        run: Json = self._run | {"tool": tool, "results": [raw for _, raw in results]}
-        return json.encode(self._top | {"runs": [run]}) + b"\n"
+        used = sorted({result.rule_id for result in results} & rules.keys())
+        tool = self._run.tool | {"driver": self._run.driver | {"rules": [rules[name] for name in used]}}
+        run = replace(self._run, tool=tool, results=[result.raw for result in results])
+        return json.encode(replace(self._log, runs=[run])) + b"\n"
 
 
 def split(data: bytes, is_wanted: Callable[[str | None], bool]) -> tuple[bytes, Remainder]:
     """A log with the results of the wanted files, and the others. One that we did not write stays whole."""
     try:
         log = _Log(data)
-    except (MsgspecError, LookupError, TypeError, AttributeError, ValueError, RecursionError):
+    except (MsgspecError, LookupError, TypeError, ValueError, RecursionError):
         return data, Remainder()
     is_wanted = cache(is_wanted)
     wanted: list[_Result] = []
     others: list[_Result] = []
     for result in log.results:
-        (wanted if is_wanted(result[0].properties.revsynth.members[0].file) else others).append(result)
+        (wanted if is_wanted(result.file) else others).append(result)
     return log.holding(wanted, log.rules), Remainder(others, log.rules)
 
 
@@ -91,11 +63,14 @@ def joined(data: bytes, remainder: Remainder) -> bytes:
     if not remainder.results:
         return data
     log = _Log(data)
-    return log.holding(sorted([*remainder.results, *log.results], key=_rank), log.rules | remainder.rules)
+    results = sorted([*remainder.results, *log.results], key=lambda result: result.rank)
+    return log.holding(results, log.rules | remainder.rules)
 
 
-def _rank(result: _Result) -> Rank:
-    gist = result[0]
-    verdict, fingerprint = gist.properties.revsynth, gist.partial_fingerprints.ours
-    lead = verdict.members[0]
-    return rank_of(verdict.priority, verdict.severity, lead.file, lead.line, lead.column, fingerprint)
+def _placed(raw: Raw) -> _Result:
+    result = own.read_result_place(raw)
+    if (entry := result.entry) is None:
+        raise ValueError("another program added a result")
+    lead, fingerprint = entry.members[0], result.partial_fingerprints.ours
+    rank = rank_of(entry.priority, entry.severity, lead.file, lead.line, lead.column, fingerprint)
+    return _Result(rank, lead.file, result.rule_id, raw)

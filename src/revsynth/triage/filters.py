@@ -55,3 +55,10 @@ def _ignores(comment: str, issue: Issue) -> bool:
         return bool(match)
     names = (name for m in issue.members for name in (issue.topic, m.rule, m.reviewer, f"{m.tool}/{m.rule}"))
     return not {name.lower() for name in names if name}.isdisjoint(re.split(r"[\s,]+", match[1].lower()))
+
+
+def hide_ignored(review: Review, lines_of: Callable[[str], Sequence[str]]) -> Review:
+    """`lines_of` gives the lines of a file in which a comment may count."""
+    return hide(
+        review, "ignored", lambda i: bool(lines := i.file and lines_of(i.file)) and is_ignored(i, lines or ())
+    )

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from revsynth.config import Config
-from revsynth.model import WEIGHTS, Issue, Review, Run, has_run
-
-PASSED, BLOCKED, COULD_NOT_RUN, INCOMPLETE = range(4)
+from revsynth.errors import BLOCKED, COULD_NOT_RUN, INCOMPLETE, PASSED
+from revsynth.model import WEIGHTS, Issue, Review, Run, nobody_ran
 
 
 def blocking(review: Review, config: Config) -> list[Issue]:
@@ -15,10 +14,6 @@ def blocking(review: Review, config: Config) -> list[Issue]:
     return [
         i for i in review.issues if WEIGHTS[i.severity] >= least and i.confidence >= config.fail_confidence
     ]
-
-
-def nobody_ran(runs: Sequence[Run]) -> bool:
-    return not any(map(has_run, runs)) and not all(run.optional for run in runs)
 
 
 def exit_code(review: Review, config: Config) -> int:

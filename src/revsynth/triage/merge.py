@@ -1,29 +1,22 @@
 """Make issues out of groups of findings."""
 
-from hashlib import blake2b
-
+from revsynth.identity.fingerprints import Fingerprints
+from revsynth.matching.repeats import most_confident_first
+from revsynth.matching.subject import Subjects
 from revsynth.model import WEIGHTS, Classification, Finding, Issue, Severity, anchor_of
-from revsynth.triage.repeats import most_confident_first
-from revsynth.triage.subject import Subjects
-
-_FINGERPRINT_BYTES = 8
 
 
 def issues_of(groups: list[list[Finding]], subjects: Subjects, boost: float) -> list[Issue]:
-    """The issues of one file. Those that look alike are told apart by their order in it."""
+    """The issues of one file."""
     placed: list[tuple[int, int, int, Finding, tuple[Finding, ...]]] = []
     for group in groups:
         members = (group[0],) if len(group) == 1 else tuple(sorted(group, key=most_confident_first))
         anchor = group[0] if len(group) == 1 else anchor_of(members)
         placed.append((anchor.line or 0, anchor.column or 0, len(placed), anchor, members))
-    issues, occurrences = [], dict[str, int]()
+    issues, fingerprints = [], Fingerprints()
     for _, _, _, anchor, members in sorted(placed):
         topic, nature = subjects.of(members)
-        identity = f"{anchor.file or ''}\0{topic}\0{_essence(anchor, topic)}"
-        occurrence = occurrences[identity] = occurrences.get(identity, 0) + 1
-        fingerprint = blake2b(
-            f"{identity}\0{occurrence}".encode(), digest_size=_FINGERPRINT_BYTES
-        ).hexdigest()
+        fingerprint = fingerprints.next_for(anchor, topic)
         severity, confidence, classification = _verdict(members, boost)
         issues.append(
             Issue(members, severity, confidence, classification, nature, topic, fingerprint, anchor.hidden)
@@ -49,10 +42,3 @@ def _verdict(members: tuple[Finding, ...], boost: float) -> tuple[Severity, floa
     if len(set(judgements(members).values())) > 1:
         return severity, lead.confidence, "CHALLENGE"
     return severity, round(min(1.0, lead.confidence + boost * further_engines), 4), "AGREE"
-
-
-def _essence(anchor: Finding, topic: str) -> str:
-    """The code, which outlasts moves and rewording. Without it, the words are all there is."""
-    if anchor.code:
-        return "".join(anchor.code.split())
-    return "" if topic and not anchor.tool else " ".join(anchor.description.lower().split())

@@ -1,32 +1,25 @@
-"""Triage from start to finish: rate, cluster, merge and rank."""
+"""Make issues of matched findings, and put the most urgent first."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import msgspec
 from msgspec.structs import replace
 
 from revsynth.config import Config
+from revsynth.matching.subject import Subjects
 from revsynth.model import WEIGHTS, Finding, Issue, Review, Run, Severity
-from revsynth.rules.book import RuleBook
-from revsynth.triage.cluster import cluster
+from revsynth.tools.rules.book import RuleBook
 from revsynth.triage.merge import issues_of
-from revsynth.triage.subject import Subjects
 
 Rank = tuple[float, int, str, int, int, str]
 
 
-def triage(runs: Sequence[Run], config: Config) -> Review:
-    book = RuleBook(config.rules)
+def ranked(
+    files: Iterable[list[list[Finding]]], runs: Sequence[Run], book: RuleBook, config: Config
+) -> Review:
+    """`files` has the groups of each file."""
     subjects = Subjects(book)
-    by_file: dict[str | None, list[Finding]] = defaultdict(list)
-    for run in runs:
-        for finding in run.findings:
-            by_file[finding.file].append(finding)
-    issues: list[Issue] = []
-    for findings in by_file.values():
-        groups = _groups(list(map(book.rated, findings)), book, config.line_window)
-        issues += issues_of(groups, subjects, config.agreement_boost)
+    issues = [issue for groups in files for issue in issues_of(groups, subjects, config.agreement_boost)]
     issues.sort(key=rank)
     shown = tuple(issue for issue in issues if not issue.hidden)
     return Review(_distinct(runs), shown, tuple(issue for issue in issues if issue.hidden))
@@ -46,14 +39,6 @@ def rank_of(
     fingerprint: str,
 ) -> Rank:
     return -priority, -WEIGHTS[severity], file or "", line or 0, column or 0, fingerprint
-
-
-def _groups(findings: list[Finding], book: RuleBook, window: int) -> list[list[Finding]]:
-    """A hidden finding never joins a shown one, nor one hidden for another reason."""
-    by_reason: dict[str, list[Finding]] = defaultdict(list)
-    for finding in findings:
-        by_reason[finding.hidden or ""].append(finding)
-    return [group for reason in sorted(by_reason) for group in cluster(by_reason[reason], book, window)]
 
 
 def _distinct(runs: Iterable[Run]) -> tuple[Run, ...]:

@@ -1,7 +1,7 @@
 """Which issues belong to a change."""
 
-from revsynth.diff import Change
 from revsynth.model import FilterMode, Finding, Issue
+from revsynth.source.diff import Change
 
 
 def in_scope(issue: Issue, change: Change, mode: FilterMode) -> bool:

@@ -1,0 +1,1 @@
+"""Ask AI engines for reviews: the engines, the prompts and their context."""

@@ -1,0 +1,1 @@
+"""Is this the issue that was seen before?"""

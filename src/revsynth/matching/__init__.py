@@ -1,0 +1,1 @@
+"""Do two reviewers mean the same issue?"""

@@ -1,1 +1,0 @@
-"""What linters' rules mean, and the vocabulary of concepts that links them to AI reviewers' words."""

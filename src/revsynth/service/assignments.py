@@ -1,0 +1,93 @@
+"""Decide who reviews which files. The AI side loads only if an engine is configured."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from revsynth.model import Run
+from revsynth.reviewers.linters import Linter
+from revsynth.service.check_state import CheckState
+from revsynth.source.diff import new_file
+from revsynth.source.globs import matches
+from revsynth.source.target import is_repository
+from revsynth.system.git import Git
+
+if TYPE_CHECKING:
+    from revsynth.ai.context import Context
+    from revsynth.ai.specialists import Specialist
+
+
+@dataclass(frozen=True)
+class Assignment:
+    # For the progress line.
+    name: str
+    files: Sequence[str]
+    work: Callable[[], Run]
+
+
+def for_linters(linters: Sequence[Linter], state: CheckState) -> list[Assignment]:
+    assignments = []
+    for linter in linters:
+        if chosen := linter.choose(state.files, state.tree):
+            share = list(filter(state.request.has_share_of, chosen))
+            assignments.append(
+                Assignment(linter.name, share, partial(_lint, linter, share, set(chosen), state))
+            )
+    return assignments
+
+
+def for_specialists(context: "Context", state: CheckState) -> list[Assignment]:
+    """Each chosen specialist on each engine."""
+    from revsynth.ai.engines import engines_for
+    from revsynth.ai.review import ask_specialist
+
+    assignments = [
+        Assignment(
+            f"{specialist.name} on {name}",
+            list(context.change),
+            partial(ask_specialist, specialist, engine, context, state.tree, state.runner, state.cache),
+        )
+        for name, engine in engines_for(state.project.config).items()
+        for specialist in _chosen_specialists(context, state)
+    ]
+    # A shard with no files still reports its runs, or it would be taken for missing.
+    return assignments if context.change or state.request.shard else []
+
+
+def context_for(state: CheckState) -> "Context":
+    from revsynth.ai.context import build_context, intent_of
+
+    project, target = state.project, state.target
+    change = {
+        file: new_file(file, state.tree.lines(file)) if target.change is None else target.change[file]
+        for file in filter(state.request.has_share_of, state.files)
+    }
+    tracked = Git(project.root).paths("ls-files", "-z") if is_repository(project.tree) else state.files
+    quotable = [path for path in tracked if not matches(path, project.config.exclude)]
+    return build_context(state.tree, change, quotable, intent_of(target.title, target.body))
+
+
+def _lint(linter: Linter, share: list[str], all_shares: set[str], state: CheckState) -> Run:
+    run = linter.review(share, state.tree, state.runner)
+    # A type checker also reports on the files that it follows imports into; another shard has those.
+    ours = (
+        finding
+        for finding in run.findings
+        if state.request.has_share_of(finding.file) or (linter.takes_files and finding.file not in all_shares)
+    )
+    return replace(run, findings=tuple(ours))
+
+
+def _chosen_specialists(context: "Context", state: CheckState) -> "list[Specialist]":
+    from revsynth.ai import specialists
+
+    config, request, target = state.project.config, state.request, state.target
+    if request.agents:
+        return specialists.named(config, request.agents)
+    # Shards of whole files cannot see each other's content, and must still agree on who reviews.
+    if request.all_agents or (request.shard and target.change is None):
+        return list(specialists.all_specialists(config).values())
+    return specialists.called_for(config, target.change or context.change, f"{target.title}\n{target.body}")

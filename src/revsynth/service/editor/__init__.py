@@ -1,0 +1,1 @@
+"""What an editor shows: a folder's findings, kept on the code as it is being edited."""

@@ -1,0 +1,162 @@
+"""A workspace folder's findings, as they are on disk. Loading reads files and runs nothing."""
+
+import dataclasses
+import os
+import time
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from revsynth.config import CONFIG_FILES, Config
+from revsynth.errors import RevsynthError
+from revsynth.identity.report_file import ReportFile
+from revsynth.model import Issue, Review, Run
+from revsynth.reports.wording import one_line
+from revsynth.service.editor.settings import Settings
+from revsynth.service.inputs import Input, find_inputs, read_runs
+from revsynth.service.pipeline import run_pipeline
+from revsynth.service.project import Project, open_project
+from revsynth.source.tree import SourceTree, find_root
+from revsynth.store.baseline import FORMAT_VERSION, Baseline
+from revsynth.store.folder import FINDINGS
+
+# None is a file that is not there.
+Stamp = tuple[int, int, int] | None
+
+# File systems take their times from a coarser clock.
+_CLOCK_SLACK_NS = 20_000_000
+_UNKNOWN: Stamp = (-1, -1, -1)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    project: Project
+    review: Review
+    # In priority order, by real path. An issue about no file is under the report that it came from.
+    issues: Mapping[Path, Sequence[Issue]]
+    # How many findings are about code that is no longer there.
+    outdated: int
+    # What could not be read.
+    errors: Sequence[str]
+
+
+class Folder:
+    """`load` and `is_stale` block. They are for one worker thread at a time."""
+
+    def __init__(self, path: Path) -> None:
+        # As the editor spells it, which may be through a link.
+        self.path = path
+        self.real_path = Path(os.path.realpath(path))
+        # An editor may open a part of a repository, whose reviews and settings are kept at the top.
+        is_own_root = any(os.path.exists(path / name) for name in (FINDINGS, CONFIG_FILES[0]))
+        self.root = self.real_path if is_own_root else find_root(self.real_path)
+        self.settings = Settings()
+        self.snapshot: Snapshot | None = None
+        # The processor time that `is_stale` last took.
+        self.check_seconds = 0.0
+        self._project = Project(SourceTree(self.root), Config(), Baseline(FORMAT_VERSION))
+        self._reports: dict[Input, tuple[Stamp, ReportFile, str | None]] = {}
+        self._stamps: dict[Path, Stamp] = {}
+        self._loaded_from: object = None
+
+    def is_stale(self) -> bool:
+        started, settings = time.thread_time(), self.settings
+        is_stale = self._loaded_from != (settings, self._inputs(settings)) or any(
+            _stamp(path) != stamp for path, stamp in self._stamps.items()
+        )
+        self.check_seconds = time.thread_time() - started
+        return is_stale
+
+    def load(self) -> Snapshot:
+        started, settings = time.time_ns() - _CLOCK_SLACK_NS, self.settings
+        stamps = {path: _stamp(path) for path in self._stamps}
+        inputs, missing = self._inputs(settings)
+        self._loaded_from, self._stamps = (settings, (inputs, missing)), stamps
+        errors = [*missing, *self._reopen()]
+        project = dataclasses.replace(self._project, config=settings.tightened(self._project.config))
+        self._reports = {each: self._read(each) for each in inputs}
+        reports = [report for _, report, _ in self._reports.values()]
+        errors += [error for _, _, error in self._reports.values() if error]
+
+        names = {*CONFIG_FILES, project.config.baseline}.union(*(report.files() for report in reports))
+        watched = {self.root / name for name in names}
+        self._stamps = {path: stamps[path] if path in stamps else _stamp(path, started) for path in watched}
+        self._stamps |= {each.path: stamp for each, (stamp, _, _) in self._reports.items() if each.path}
+
+        runs = [run for report in reports for run in report.anchored(project.tree)]
+        outdated = sum(_size(report.runs) for report in reports) - _size(runs)
+        review = run_pipeline(runs, project).review
+        return Snapshot(project, review, self._by_path(review, runs), outdated, errors)
+
+    def _inputs(self, settings: Settings) -> tuple[list[Input], list[str]]:
+        """The reports that exist, and complaints about those that do not."""
+        inputs, missing = [Input(self.root / FINDINGS)], []
+        for entry in settings.reports:
+            label, equals, name = (
+                ("", "", entry) if os.path.exists(self.path / entry) else entry.rpartition("=")
+            )
+            try:
+                inputs += find_inputs([f"{label}{equals}{self.real_path / os.path.expanduser(name)}"])
+            except (RevsynthError, OSError, ValueError) as error:
+                missing.append(str(error))
+        return [each for each in dict.fromkeys(inputs) if each.path and os.path.isfile(each.path)], missing
+
+    def _reopen(self) -> list[str]:
+        """Broken settings or dismissals leave the last good ones in force."""
+        try:
+            self._project = open_project(self.root)
+        except (RevsynthError, OSError) as error:
+            self._project = dataclasses.replace(self._project, tree=SourceTree(self.root))
+            return [str(error)]
+        return []
+
+    def _read(self, source: Input) -> tuple[Stamp, ReportFile, str | None]:
+        """An unchanged report is never read again: its line numbers would be taken to mean today's text."""
+        stamp, tree = _stamp(Path(source.path or "")), self._project.tree
+        old_stamp, old, old_error = self._reports.get(source, (_UNKNOWN, ReportFile(), None))
+        if stamp == old_stamp:
+            return stamp, old, old_error
+        try:
+            ran_in = None if self.real_path == self.root else str(self.real_path)
+            runs = read_runs([Input(source.path, source.engine, ran_in=ran_in)], tree)
+        except RevsynthError as error:
+            return stamp, old, str(error)
+        # A run with a scope is a record that `check` kept, so the file itself is sound.
+        if not runs or any(run.status != "failed" or run.scope for run in runs):
+            return stamp, old.renewed(runs, tree), None
+        name = source.name.removeprefix(f"{self.real_path}{os.sep}")
+        trouble = f"{name} is not usable: {one_line(runs[0].reason or 'no reason given', 300)}"
+        if _size(old.runs):
+            return stamp, old, f"{trouble}. Its last good findings are shown."
+        return stamp, old.renewed(runs, tree), trouble
+
+    def _by_path(self, review: Review, runs: Sequence[Run]) -> dict[Path, list[Issue]]:
+        sources = {(f.reviewer, f.engine): run.source for run in runs for f in run.findings if not f.file}
+        paths: dict[str, Path] = {}
+        issues = defaultdict(list)
+        for issue in review.issues:
+            name = issue.file or sources.get((issue.lead.reviewer, issue.lead.engine)) or FINDINGS
+            if name not in paths:
+                paths[name] = Path(os.path.realpath(self.root / name))
+            issues[paths[name]].append(issue)
+        return {
+            path: found
+            for path, found in issues.items()
+            if path.is_relative_to(self.real_path) or found[0].file is None
+        }
+
+
+def _stamp(path: Path, read_since: int | None = None) -> Stamp:
+    """A file that changed after `read_since` may have been read before it did, so its state is unknown."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    if read_since is not None and status.st_mtime_ns > read_since:
+        return _UNKNOWN
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
+def _size(runs: Sequence[Run]) -> int:
+    return sum(len(run.findings) for run in runs)

@@ -1,0 +1,147 @@
+"""Run `check`'s reviewers on a checked-out pull request, under the base branch's settings, and curate."""
+
+import dataclasses
+import posixpath
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from revsynth.ai.context import Context
+from revsynth.ai.engines import engines_for
+from revsynth.ai.specialists import all_specialists, called_for
+from revsynth.config import CONFIG_FILES, Config, load_config, parse_config
+from revsynth.errors import RevsynthError
+from revsynth.github.history import History
+from revsynth.github.pulls import PullRequest
+from revsynth.model import Issue, Review, Run
+from revsynth.pull_request.checkout import Checkout
+from revsynth.pull_request.curation import Curation, CurationContext, curate
+from revsynth.pull_request.curator import curate_by_model
+from revsynth.reports.wording import one_line
+from revsynth.reviewers.parallel import Progress
+from revsynth.reviewers.runner import Runner
+from revsynth.service.assignments import context_for
+from revsynth.service.check import review_target
+from revsynth.service.check_state import Request, check_state
+from revsynth.service.project import Project
+from revsynth.source.diff import parse_diff
+from revsynth.source.target import Target
+from revsynth.source.tree import SourceTree
+from revsynth.store.baseline import FORMAT_VERSION, Baseline, parse_baseline
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user asked for."""
+
+    config_path: Path | None = None
+    agents: tuple[str, ...] | None = None
+    all_agents: bool = False
+    trust: bool = False
+    full: bool = False
+
+
+@dataclass(frozen=True)
+class Examination:
+    project: Project
+    target: Target
+    # These hold their findings.
+    runs: Sequence[Run]
+    review: Review
+    context: Context
+    curation: Curation
+    # What readers should know about how the review was made.
+    notes: tuple[str, ...]
+    curator_error: str | None
+
+
+def examine(
+    pull: PullRequest,
+    checkout: Checkout,
+    since: str,
+    history: History,
+    choices: Choices,
+    clone: Path,
+    on_progress: Progress,
+) -> Examination:
+    """`clone` is the user's own folder, with the project's installed tools."""
+    project = _project(checkout, pull.base.ref, choices.config_path)
+    config, is_trusted = project.config, choices.trust or not pull.is_from_fork
+    if config.curator and config.curator not in config.engines:
+        raise RevsynthError(f"the curator {config.curator!r} is not one of the configured engines")
+    if not is_trusted and not config.engines:
+        raise RevsynthError(
+            f"pull request #{pull.number} comes from a fork, and linters can run its code. "
+            "Read it and pass --trust, or configure an AI engine"
+        )
+    if is_trusted:
+        checkout.borrow_packages(clone)
+    # The user's folder is no safer than the checkout: in Actions, it holds the pull request too.
+    home = clone if is_trusted else checkout.base_folder()
+    change = parse_diff(checkout.git.diff(since, checkout.head))
+    files = sorted(path for path, each in change.items() if not each.is_deleted)
+    target = Target("diff", files, "pull request", change, since, None, pull.title, pull.body or "")
+    agents = None if choices.all_agents else choices.agents or _specialists(config, target, history)
+    request = Request(is_trusted, agents=agents, all_agents=choices.all_agents, is_untrusted=True, home=home)
+    checked = review_target(project, target, request, on_progress)
+    review, context = checked.outcome.review, checked.context
+    if context is None:  # Curation needs its counts even where no model does.
+        with check_state(project, target, request) as state:
+            context = context_for(state)
+    notes = (
+        [] if is_trusted else ["Linters did not run: they could run this fork's code, and need `--trust`."]
+    )
+    if checked.context and context.withheld:
+        withheld = one_line(", ".join(context.withheld), 300)
+        notes.append(f"Kept from AI reviewers, as they look like secrets: {withheld}")
+    curation_context = _curation_context(config, context)
+    curation, curator_error = curate(review, curation_context), None
+    if config.curator:
+        on_progress(f"curating with {config.curator}")
+        try:
+            engine = engines_for(config)[config.curator]
+            curation = curate_by_model(review, curation_context, context.intent, engine, Runner(home))
+        except RevsynthError as error:
+            curator_error = str(error)
+            notes.append(f"The curator {config.curator} failed, so rules chose the comments.")
+    return Examination(
+        project, target, checked.outcome.runs, review, context, curation, tuple(notes), curator_error
+    )
+
+
+def _project(checkout: Checkout, branch: str, config_path: Path | None) -> Project:
+    """Whoever wrote the pull request has no say in how it is reviewed."""
+    if config_path:
+        config = load_config(checkout.root, config_path)
+    else:
+        files = checkout.git.contents(checkout.base, list(CONFIG_FILES))
+        configs = (parse_config(data, f"{branch}:{name}") for name, data in files.items())
+        config = next(filter(None, configs), Config())
+    path, baseline = posixpath.normpath(config.baseline), Baseline(FORMAT_VERSION)
+    if path.startswith(("/", "../")):
+        raise RevsynthError(
+            f"baseline {config.baseline!r} is read from {branch}, so must be in the repository"
+        )
+    if data := checkout.git.contents(checkout.base, [path]).get(path):
+        baseline = parse_baseline(data, f"{branch}:{path}")
+    # A pull request is commented on, not gated.
+    return Project(SourceTree(checkout.root), dataclasses.replace(config, fail_on="never"), baseline)
+
+
+def _specialists(config: Config, target: Target, history: History) -> tuple[str, ...] | None:
+    """Those that the change calls for, and those with an open thread: only they can tell that it is fixed."""
+    if not config.engines:
+        return None
+    chosen = called_for(config, target.change or {}, f"{target.title}\n{target.body}")
+    waiting = {name for each in history.threads if not each.is_resolved for name, _ in each.marker.raised_by}
+    return tuple(
+        each.name for each in all_specialists(config).values() if each in chosen or each.name in waiting
+    )
+
+
+def _curation_context(config: Config, context: Context) -> CurationContext:
+    def occurrences(issue: Issue) -> int:
+        text = f"{issue.title or ''} {issue.description}"
+        return max((pattern.count for pattern in context.patterns if pattern.is_subject_of(text)), default=0)
+
+    return CurationContext(config.accepted_patterns, occurrences, context.intent.kind == "security fix")

@@ -1,0 +1,58 @@
+"""What a front end needs to show a proposed review and to ask about it."""
+
+import dataclasses
+from collections.abc import Collection
+
+from revsynth.model import Review
+from revsynth.pull_request import comment_parts
+from revsynth.pull_request.preview import preview
+from revsynth.reports.json_report import to_json
+from revsynth.reports.view import View
+from revsynth.reports.wording import name_of, where
+from revsynth.service.pr.review import Gathered, Proposal
+from revsynth.triage.gate import exit_code
+
+
+def preview_of(facts: Gathered, proposal: Proposal, view: View) -> str:
+    draft, earlier, pull = proposal.draft, proposal.earlier, facts.pull
+    state = "" if pull.state == "open" else f" ({pull.state})"
+    lines = {
+        "Pull request": f"{facts.address}{state}: {pull.title}",
+        "Mode": f"{draft.plan.mode}, at {draft.commit[:7]}: {draft.plan.extent}",
+        "Reviewers": ", ".join(
+            name_of(run) + ("" if run.status == "ok" else f" [{run.status}]") for run in draft.runs
+        ),
+        "Comments": f"{len(proposal.curation.comments):,}",
+    }
+    if earlier.fixed or earlier.still_open:
+        lines["Threads"] = f"{len(earlier.fixed)} fixed and to be resolved, {earlier.still_open} still open"
+    layout = [
+        (each.comment, each.text, bool(each.lines)) for each in draft.lay_out(proposal.curation.comments)
+    ]
+    return preview(lines, layout, proposal.curation.discards, view)
+
+
+def payload_of(proposal: Proposal) -> str:
+    """The request that would post it, as JSON."""
+    earlier = proposal.earlier
+    fixed = [thread.id for thread in earlier.fixed]
+    return to_json(proposal.draft.payload(proposal.curation, fixed, earlier.still_open))
+
+
+def comment_titles(proposal: Proposal) -> dict[int, str]:
+    """By the numbers that the preview gives the comments."""
+    numbered = enumerate(proposal.curation.comments, 1)
+    return {number: f"{where(each.lead)} {comment_parts.title(each)}" for number, each in numbered}
+
+
+def as_review(proposal: Proposal, kept: Collection[int]) -> Review:
+    """The issues of the kept comments, for a report in another format."""
+    comments = proposal.keeping(kept).comments
+    return Review(
+        proposal.draft.runs, tuple(i for each in comments for i in (*each.issues, *each.elsewhere)), ()
+    )
+
+
+def exit_code_of(proposal: Proposal, *, allow_failures: bool) -> int:
+    exam = proposal.examination
+    return exit_code(exam.review, dataclasses.replace(exam.project.config, allow_failures=allow_failures))

@@ -1,0 +1,36 @@
+"""The project under review: its sources, its settings and its baseline."""
+
+import dataclasses
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from revsynth.config import Config, load_config
+from revsynth.errors import RevsynthError
+from revsynth.source.tree import SourceTree, find_root
+from revsynth.store.baseline import Baseline, load_baseline
+
+
+@dataclass(frozen=True)
+class Project:
+    tree: SourceTree
+    config: Config
+    baseline: Baseline
+
+    @property
+    def root(self) -> Path:
+        return self.tree.root
+
+    @property
+    def baseline_path(self) -> Path:
+        return self.root / self.config.baseline
+
+
+def open_project(root: Path | None = None, config_path: Path | None = None, **flags: Any) -> Project:
+    """`flags` are settings that win over the file's, unless they are None."""
+    if root is not None and not root.is_dir():
+        raise RevsynthError(f"the root {root} is not a folder")
+    tree = SourceTree(root or find_root(Path.cwd()))
+    given = {name: value for name, value in flags.items() if value is not None}
+    config = dataclasses.replace(load_config(tree.root, config_path), **given)
+    return Project(tree, config, load_baseline(tree.root / config.baseline))

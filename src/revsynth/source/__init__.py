@@ -1,0 +1,1 @@
+"""The tree under review: its paths, diffs, edits and snapshots."""

@@ -1,0 +1,72 @@
+"""Which files may go to a model."""
+
+from revsynth.source.globs import matches
+from revsynth.source.tree import SourceTree
+
+_SECRETS = (
+    *(
+        ".env",
+        ".env.*",
+        "*.env",
+        ".envrc",
+        ".netrc",
+        ".npmrc",
+        ".pypirc",
+        ".pgpass",
+        ".htpasswd",
+        ".git-credentials",
+    ),
+    *("*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore", "*.kdbx", "*.gpg", "*.asc"),
+    *(
+        "id_rsa*",
+        "id_dsa*",
+        "id_ecdsa*",
+        "id_ed25519*",
+        ".ssh",
+        ".aws",
+        "kubeconfig",
+        "*.tfvars",
+        "*.tfstate",
+    ),
+    *(
+        f"*{name}*.{kind}"
+        for name in ("secret", "credential")
+        for kind in ("json", "yml", "yaml", "toml", "ini", "txt")
+    ),
+    "*service?account*.json",
+)
+_PROSE = (
+    "*.md",
+    "*.rst",
+    "*.adoc",
+    "*.txt",
+    "license",
+    "copying",
+    "notice",
+    "authors",
+    "changelog",
+    "readme",
+)
+_BUILD_TEXT = ("cmakelists.txt", "requirements*.txt")
+_GENERATED = (
+    "*.lock",
+    "*-lock.json",
+    "*-lock.yaml",
+    "go.sum",
+    "*.min.js",
+    "*.min.css",
+    "*.map",
+    "*.svg",
+    "*.sarif",
+)
+
+
+def is_secret(path: str, tree: SourceTree) -> bool:
+    """By its name, by the name that it links to, or by a private key inside."""
+    names = {path.lower(), (tree.root / path).resolve().name.lower()}
+    return any(matches(name, _SECRETS) for name in names) or b"PRIVATE KEY-----" in (tree.data(path) or b"")
+
+
+def is_code(path: str) -> bool:
+    name = path.rpartition("/")[2].lower()
+    return matches(name, _BUILD_TEXT) or not matches(name, (*_PROSE, *_GENERATED))

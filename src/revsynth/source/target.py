@@ -1,0 +1,161 @@
+"""What to review: which files, in which version, and compared with what."""
+
+import dataclasses
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from revsynth.errors import RevsynthError
+from revsynth.model import Scope
+from revsynth.source.diff import Change, new_file, parse_diff
+from revsynth.source.tree import SourceTree, find_root
+from revsynth.system.git import Git
+
+INDEX = ""
+
+
+@dataclass(frozen=True)
+class Target:
+    scope: Scope
+    files: list[str]
+    # For messages: "staged changes".
+    description: str
+    change: Change | None = None
+    # The commit that the change starts from.
+    base: str | None = None
+    # A commit, or INDEX. None is the work tree.
+    revision: str | None = None
+    # What the author says the change is for.
+    title: str = ""
+    body: str = ""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What the user asked to have reviewed. By default that is the uncommitted changes."""
+
+    files: Sequence[str] = ()
+    staged: bool = False
+    ref: str | None = None
+    everything: bool = False
+    # The files come from pre-commit.
+    is_hook: bool = False
+
+
+def select(tree: SourceTree, selection: Selection) -> Target:
+    files, ref = selection.files, selection.ref
+    if selection.everything:
+        return everything(tree)
+    if ref or selection.staged:
+        change = since(tree, ref) if ref else staged(tree)
+        return narrowed(change, tree, files) if files else change
+    if selection.is_hook:
+        return for_hook(tree, files)
+    return named(tree, files) if files else uncommitted(tree)
+
+
+def staged(tree: SourceTree) -> Target:
+    git = _git(tree)
+    base = git.head()
+    return _of_change(parse_diff(git.diff("--cached", base)), "staged changes", base, INDEX)
+
+
+def uncommitted(tree: SourceTree) -> Target:
+    git = _git(tree)
+    return _in_work_tree(git, tree, git.head(), "uncommitted changes")
+
+
+def since(tree: SourceTree, ref: str) -> Target:
+    """What the work tree has changed since it branched off `ref`, or what `A...B` has."""
+    git = _git(tree)
+    start, is_range, end = ref.replace("...", "..").partition("..")
+    base = git.merge_base(start or "HEAD", end or "HEAD")
+    head = git.commit(end or "HEAD")
+    messages = git.text("log", "--max-count=20", "--no-show-signature", "--format=%B", f"{base}..{head}")
+    if is_range and head:
+        return _of_change(parse_diff(git.diff(base, head)), f"changes in {ref}", base, head, messages)
+    return _in_work_tree(git, tree, base, f"changes since {ref}", messages)
+
+
+def everything(tree: SourceTree) -> Target:
+    return Target("all", _all_files(tree), "files")
+
+
+def named(tree: SourceTree, names: Sequence[str]) -> Target:
+    """Whole files, and the files in named folders."""
+    files: dict[str, None] = {}
+    for name in names:
+        path = _relative(name, tree)
+        if os.path.isdir(name):
+            files |= {file: None for file in _all_files(tree) if not path or file.startswith(f"{path}/")}
+        elif os.path.lexists(name):
+            files[path] = None
+        else:
+            raise RevsynthError(f"cannot review {name}: no such file or folder")
+    return Target("files", list(files), "named files")
+
+
+def narrowed(target: Target, tree: SourceTree, names: Sequence[str]) -> Target:
+    """The part of a change that lies in the named files and folders, which need not be in the work tree."""
+    wanted = {_relative(name, tree) for name in names}
+    files = [
+        file
+        for file in target.files
+        if wanted.intersection(["", file, *map(str, PurePosixPath(file).parents)])
+    ]
+    return dataclasses.replace(target, files=files)
+
+
+def for_hook(tree: SourceTree, names: Sequence[str]) -> Target:
+    """pre-commit only passes file names. It does not say whether they are staged or all there are."""
+    start, end = os.environ.get("PRE_COMMIT_FROM_REF"), os.environ.get("PRE_COMMIT_TO_REF")
+    target = since(tree, f"{start}...{end}") if start and end else staged(tree)
+    if not names:
+        return target
+    if (start and end) or {_relative(name, tree) for name in names} <= set(target.files):
+        return narrowed(target, tree, names)
+    return named(tree, names)
+
+
+def is_repository(tree: SourceTree) -> bool:
+    return (find_root(tree.root) / ".git").exists()
+
+
+def _relative(name: str, tree: SourceTree) -> str:
+    path = Path(os.path.abspath(name))
+    folder = tree.folder_of(path if path.is_dir() else path.parent)
+    if folder is None:
+        raise RevsynthError(f"{name} is outside the project at {tree.root}")
+    return folder if path.is_dir() else PurePosixPath(folder, path.name).as_posix()
+
+
+def _git(tree: SourceTree) -> Git:
+    if not is_repository(tree):
+        raise RevsynthError(
+            f"{tree.root} is not in a git repository, so it has no changes; name files or use --all"
+        )
+    return Git(tree.root)
+
+
+def _all_files(tree: SourceTree) -> list[str]:
+    if is_repository(tree):
+        return Git(tree.root).files()
+    files = []
+    for folder, subfolders, names in os.walk(tree.root):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".") and name != "node_modules"]
+        files += [Path(folder, name).relative_to(tree.root).as_posix() for name in names]
+    return sorted(files)
+
+
+def _in_work_tree(git: Git, tree: SourceTree, base: str, description: str, messages: str = "") -> Target:
+    untracked = {path: new_file(path, tree.lines(path)) for path in git.untracked()}
+    return _of_change(parse_diff(git.diff(base)) | untracked, description, base, None, messages)
+
+
+def _of_change(
+    change: Change, description: str, base: str, revision: str | None, messages: str = ""
+) -> Target:
+    files = sorted(path for path, each in change.items() if not each.is_deleted)
+    title, _, body = messages.partition("\n")
+    return Target("diff", files, description, change, base, revision, title, body.strip())

@@ -1,0 +1,82 @@
+"""Read inputs and write outputs, failing with errors that name the file."""
+
+import math
+import os
+import stat
+from contextlib import suppress
+from json import detect_encoding
+from pathlib import Path
+from typing import BinaryIO
+
+from charset_normalizer import from_bytes
+
+from revsynth.errors import RevsynthError
+
+INPUT_LIMIT = 2**30
+
+
+def read_input(path: Path) -> bytes:
+    try:
+        with path.open("rb") as stream:
+            status = os.fstat(stream.fileno())
+            if status.st_size > INPUT_LIMIT:
+                raise _too_large(str(path))
+            return stream.read() if stat.S_ISREG(status.st_mode) else read_stream(stream, str(path))
+    except OSError as error:
+        raise RevsynthError(f"cannot read {path}: {error.strerror}") from error
+
+
+def read_stream(stream: BinaryIO, name: str) -> bytes:
+    chunks, size = [], 0
+    while chunk := stream.read(2**24):
+        size += len(chunk)
+        if size > INPUT_LIMIT:
+            raise _too_large(name)
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+def decode(data: bytes) -> str:
+    """Text as people save it: UTF-8, UTF-16 or UTF-32, else Windows-1252. Latin-1 takes whatever is left."""
+    encodings = [detect_encoding(data).removesuffix("-sig"), "cp1252", "latin_1"]
+    # A sample of one byte turns off the library's guesses, which take coloured UTF-8 for Chinese.
+    return str(
+        from_bytes(
+            data,
+            steps=1,
+            chunk_size=1,
+            threshold=math.inf,
+            cp_isolation=encodings,
+            preemptive_behaviour=False,
+        ).best()
+    )
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Readers see the old content or the new, also after a kill or a full disk."""
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # A device or a pipe cannot be replaced.
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except OSError as error:
+        raise RevsynthError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _replace(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".revsynth-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        with suppress(FileNotFoundError):
+            draft.chmod(stat.S_IMODE(path.stat().st_mode))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _too_large(name: str) -> RevsynthError:
+    return RevsynthError(f"{name} is over the limit of 1 GiB for one input")

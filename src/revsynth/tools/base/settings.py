@@ -1,0 +1,40 @@
+"""Read a linter's own settings, for the parts that it drops when it is handed file names."""
+
+import configparser
+import json
+import re
+import tomllib
+from pathlib import Path
+
+from revsynth.source.globs import matches
+from revsynth.system.files import decode
+from revsynth.system.values import Json, as_object, as_texts
+
+
+def is_outside(path: str, included: list[str]) -> bool:
+    return bool(included) and "." not in included and not matches(path, (f"./{each}" for each in included))
+
+
+def listed(value: object) -> list[str]:
+    return [name for text in as_texts(value) for name in re.split(r"[,\s]+", text) if name]
+
+
+def section_of(root: Path, tool: str, *names: str) -> Json:
+    """The tool's settings from the first of the files that has any. A broken file is the linter's to report."""
+    for name in names:
+        try:
+            if section := _parsed(decode((root / name).read_bytes()), name, tool):
+                return section
+        except (OSError, ValueError, configparser.Error):
+            continue
+    return {}
+
+
+def _parsed(text: str, name: str, tool: str) -> Json:
+    if name.endswith(".toml"):
+        return as_object(as_object(tomllib.loads(text).get("tool")).get(tool))
+    if name.endswith(".json"):
+        return as_object(json.loads(text))
+    parser = configparser.RawConfigParser()
+    parser.read_string(text)
+    return dict(parser[tool]) if parser.has_section(tool) else {}

@@ -1,0 +1,112 @@
+"""All that revsynth knows of one linter or scanner."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import Struct
+
+from revsynth.model import Run, Severity
+from revsynth.source.edits import ColumnUnit
+from revsynth.source.locator import Unit
+
+if TYPE_CHECKING:
+    from revsynth.tools.base.output import InputSource
+
+# In a command, this stands for the files to review.
+FILES = "{files}"
+
+PYTHON = ("*.py", "*.pyi")
+JAVASCRIPT = ("*.js", "*.jsx", "*.mjs", "*.cjs", "*.ts", "*.tsx", "*.mts", "*.cts", "*.vue")
+
+# "headed" text announces its format and may quote anything; "plain" text is only known by its lines' shape.
+ReaderKind = Literal["json", "headed", "plain"]
+
+
+class Reader(Struct, frozen=True):
+    """One input format. Its functions get a JSON value, or text whose lines end in a bare line feed."""
+
+    # `--from` and the `format` setting take this name.
+    name: str
+    kind: ReaderKind
+    detect: Callable[[Any], bool]
+    convert: Callable[[Any, "InputSource"], list[Run]]
+    # It prints one finding a line, so no output at all is a clean run.
+    is_silent_when_clean: bool = False
+    # One log may hold several linters' lines. This gives those that the reader leaves to others.
+    leftover: Callable[[str], str] | None = None
+
+
+class LogLine(Struct, frozen=True):
+    """What a `file:line:column: message` line says, after its place."""
+
+    tool: str
+    rule: str | None
+    text: str
+    severity: Severity
+    column: int | None
+    # This is the message as it was printed, with its code still in it.
+    printed: str
+    printed_column: str | None
+
+
+class LogStyle(Struct, frozen=True):
+    """How a tool shows in `file:line:column: message` text, which does not name it. Patterns are multi-line."""
+
+    # A log that matches this is the tool's.
+    signature: str | None = None
+    # A log that matches this is the tool's, unless it has another's signature.
+    codes: str | None = None
+    # The tool prints this when it has found nothing.
+    clean: str | None = None
+    # This gives the number of findings that the log says it holds.
+    total: Callable[[str], int] = lambda log: 0
+    # This rewrites the tool's other layouts of a log as one finding a line.
+    flatten: Callable[[str], str] = lambda log: log
+    # This gives the line as the tool means it, or None if the line is another tool's.
+    claim: Callable[[LogLine], LogLine | None] = lambda line: None
+    # This gives the unit of a rule's columns.
+    column_unit: Callable[[str], Unit] = lambda rule: "utf-8"
+
+
+class Tool(Struct, frozen=True):
+    """Its module is named after it, and so is its rule table in `tools/rules/tables`, if it has one."""
+
+    name: str
+    # Other programs and spellings that use its rule ids.
+    aliases: tuple[str, ...] = ()
+
+    # Without a command the tool is no preset, and its reports are only read.
+    command: tuple[str, ...] = ()
+    # This names the reader for what the command prints. None leaves it to detection.
+    format: str | None = None
+    include: tuple[str, ...] = ()
+    # This matches the first line of a script that has no extension.
+    shebang: str | None = None
+    # It is the preset to recommend for its files when no linter reads them.
+    is_suggested: bool = False
+    # These are the patterns of the files that configure it.
+    settings_files: tuple[str, ...] = ()
+    # It has no rules of its own, so it only runs where one of its settings files is.
+    needs_settings: bool = False
+    # These arguments point it to the project's settings, where it would not look by itself.
+    settings_args: Callable[[Path], list[str]] = lambda root: []
+    # These are its own exclusions, which it ignores for files that are named on its command line.
+    skips: Callable[[Path], Callable[[str], bool]] = lambda root: lambda path: False
+    # It prints this, with a failing exit code, if its settings exclude every file.
+    nothing_to_do: str | None = None
+    # It prints something that matches this if it stopped over its set-up, and not over the code.
+    gave_up: bytes | None = None
+    # This shares out files that it cannot take in one call.
+    separate: Callable[[Sequence[str], Path], Sequence[Sequence[str]]] = lambda files, root: [files]
+
+    readers: tuple[Reader, ...] = ()
+    # Its columns count this unit in a format that states none.
+    column_unit: ColumnUnit | None = None
+    # It writes its own columns even into a format that prescribes another unit.
+    keeps_own_columns: bool = False
+    log_style: LogStyle | None = None
+    # In Checkstyle XML, its rule ids start with this.
+    checkstyle_prefix: str | None = None
+    # No other tool has rule ids that match this.
+    rule_shape: str | None = None

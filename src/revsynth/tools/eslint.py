@@ -1,0 +1,84 @@
+"""`eslint --format json`, and `json-with-metadata`."""
+
+from revsynth.model import Finding, Fix, HiddenReason, Run
+from revsynth.source.locator import Locator
+from revsynth.system.values import (
+    Json,
+    as_list,
+    as_number,
+    as_object,
+    as_objects,
+    as_text,
+)
+from revsynth.tools.base.output import InputSource, has_records, linter_run, results_in, whole_fix
+from revsynth.tools.base.tool import FILES, JAVASCRIPT, Reader, Tool
+
+_LISTS: dict[str, HiddenReason | None] = {"messages": None, "suppressedMessages": "suppressed"}
+
+
+def _detect(content: object) -> bool:
+    return has_records(_files(content), "filePath", "messages")
+
+
+def _convert(content: object, source: InputSource) -> list[Run]:
+    findings = (
+        _finding(as_object(message), source.locator.file(file.get("filePath")), hidden, source.locator)
+        for file in as_objects(_files(content))
+        for key, hidden in _LISTS.items()
+        for message in (as_list if hidden else results_in)(file.get(key))
+    )
+    messages = (
+        message for file in as_objects(_files(content)) for message in as_objects(file.get("messages"))
+    )
+    fatal = next((as_text(message.get("message")) for message in messages if message.get("fatal")), None)
+    return linter_run("eslint", findings, fatal)
+
+
+def _files(content: object) -> object:
+    return as_object(content).get("results", content)
+
+
+def _finding(message: Json, file: str | None, hidden: HiddenReason | None, locator: Locator) -> Finding:
+    rule, text = as_text(message.get("ruleId")), as_text(message.get("message")) or ""
+    fixes = _fix(file, message.get("fix"), None, locator, exact=True)
+    for suggestion in as_objects(message.get("suggestions")):
+        fixes += _fix(file, suggestion.get("fix"), as_text(suggestion.get("desc")), locator, exact=False)
+    is_ignored_file = rule is None and text.startswith("File ignored")
+    span = (message.get(key) for key in ("line", "column", "endLine", "endColumn"))
+    line, column, end_line, end_column = span
+    return Finding(
+        "eslint",
+        "eslint",
+        text,
+        "high" if as_number(message.get("severity")) == 2 else "medium",
+        tool="eslint",
+        rule=rule,
+        help_url=f"https://eslint.org/docs/latest/rules/{rule}" if rule and "/" not in rule else None,
+        fixes=fixes,
+        hidden="suppressed" if is_ignored_file else hidden,
+        **locator.place(file, line, column, end_line, end_column, "utf-16"),
+    )
+
+
+def _fix(
+    file: str | None, fix: object, description: str | None, locator: Locator, *, exact: bool
+) -> tuple[Fix, ...]:
+    offsets = as_list(as_object(fix).get("range"))
+    if len(offsets) != 2:
+        return ()
+    edit = locator.edit(locator.offsets(file, offsets[0], offsets[1], "utf-16"), as_object(fix).get("text"))
+    return whole_fix(description, [edit], exact=exact)
+
+
+TOOL = Tool(
+    "eslint",
+    command=("eslint", "--format=json", FILES),
+    format="eslint",
+    include=JAVASCRIPT,
+    is_suggested=True,
+    settings_files=("eslint.config.*", ".eslintrc*"),
+    needs_settings=True,
+    readers=(Reader("eslint", "json", _detect, _convert),),
+    column_unit="utf-16",
+    checkstyle_prefix="eslint.rules.",
+)

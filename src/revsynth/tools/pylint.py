@@ -1,0 +1,79 @@
+"""`pylint --output-format json`, and `json2`."""
+
+import re
+
+from msgspec.structs import replace
+
+from revsynth.model import Finding, Run, Severity
+from revsynth.source.locator import Locator
+from revsynth.system.values import Json, as_object, as_position, as_text
+from revsynth.tools.base.output import InputSource, has_records, linter_run, results_in
+from revsynth.tools.base.tool import FILES, LogLine, LogStyle, Reader, Tool
+
+_SEVERITIES: dict[str, Severity] = {"fatal": "high", "error": "high", "warning": "medium"}
+
+
+_CODE = re.compile(r"[CRWEFI]\d{4}: ")
+_SYMBOL = re.compile(r" \([a-z-]+\)$")
+_SEVERITY_OF_LETTER: dict[str, Severity] = {"F": "high", "E": "high", "W": "medium"}
+
+
+def _detect(content: object) -> bool:
+    report = as_object(content)
+    if "messages" in report:
+        return "statistics" in report or has_records(report["messages"], "symbol", "messageId")
+    return has_records(content, "symbol", "message-id")
+
+
+def _convert(content: object, source: InputSource) -> list[Run]:
+    messages = map(as_object, results_in(as_object(content).get("messages", content)))
+    findings = [_finding(message, source.locator) for message in messages]
+    fatal = next((f.description for f in findings if (f.rule or "").startswith("F")), None)
+    return linter_run("pylint", findings, fatal)
+
+
+def _finding(message: Json, locator: Locator) -> Finding:
+    kind, symbol = as_text(message.get("type")) or "", as_text(message.get("symbol"))
+    section = "information" if kind == "info" else kind
+    return Finding(
+        "pylint",
+        "pylint",
+        as_text(message.get("message")) or "",
+        _SEVERITIES.get(kind, "low"),
+        tool="pylint",
+        rule=as_text(message.get("messageId") or message.get("message-id")) or symbol,
+        help_url=symbol
+        and f"https://pylint.readthedocs.io/en/stable/user_guide/messages/{section}/{symbol}.html",
+        **locator.place(
+            locator.file(message.get("path") or message.get("absolutePath")),
+            message.get("line"),
+            as_position(message.get("column"), first=0),
+            message.get("endLine"),
+            as_position(message.get("endColumn"), first=0),
+            "utf-8",
+        ),
+    )
+
+
+def _claim(line: LogLine) -> LogLine | None:
+    if not _CODE.match(line.printed):
+        return None
+    return replace(
+        line,
+        tool="pylint",
+        text=_SYMBOL.sub("", line.text),
+        severity=_SEVERITY_OF_LETTER.get(line.printed[0], "low"),
+        column=as_position(line.printed_column, first=0),
+    )
+
+
+TOOL = Tool(
+    "pylint",
+    command=("pylint", "--output-format=json", FILES),
+    format="pylint",
+    include=("*.py",),
+    settings_files=("pylintrc", ".pylintrc", "pylintrc.toml", "pyproject.toml", "setup.cfg", "tox.ini"),
+    nothing_to_do="No files to lint",
+    readers=(Reader("pylint", "json", _detect, _convert),),
+    log_style=LogStyle(clean=r"^Your code has been rated at 10\.00/10", claim=_claim),
+)

@@ -1,0 +1,86 @@
+"""`ruff check --output-format json`, and `json-lines`."""
+
+import re
+
+from revsynth.model import Finding, Run
+from revsynth.source.locator import Locator, Place
+from revsynth.system.values import (
+    Json,
+    as_list,
+    as_object,
+    as_objects,
+    as_text,
+    as_url,
+)
+from revsynth.tools.base.output import InputSource, has_records, linter_run, whole_fix
+from revsynth.tools.base.tool import FILES, PYTHON, LogStyle, Reader, Tool
+
+_TOTAL = r"^Found (\d{1,9}) errors?(?: \(\d+ fixed, (\d{1,9}) remaining\))?\."
+# The default format gives the place on the line after the message.
+_PLACE_BELOW = r"(?m)^((?:[A-Z]{1,5}\d{1,4}|invalid-syntax:) .*)\n +--> (.+)"
+
+
+def _detect(content: object) -> bool:
+    return has_records(content, "filename", "location", "end_location")
+
+
+def _convert(content: object, source: InputSource) -> list[Run]:
+    return linter_run("ruff", (_finding(as_object(item), source.locator) for item in as_list(content)))
+
+
+def _finding(item: Json, locator: Locator) -> Finding:
+    file = locator.file(item.get("filename"))
+    # In a notebook, rows count from the top of a cell, not of the file.
+    in_notebook = item.get("cell") is not None
+    fix = as_object(item.get("fix"))
+    edits = [
+        locator.edit(_place(file, edit, locator), edit.get("content"))
+        for edit in as_objects(fix.get("edits"))
+    ]
+    advice = as_text(fix.get("message"))
+    return Finding(
+        "ruff",
+        "ruff",
+        as_text(item.get("message")) or "",
+        tool="ruff",
+        # Preview rules may have a name and no code; a syntax error has neither in older versions.
+        rule=as_text(item.get("code")) or as_text(item.get("name")) or "invalid-syntax",
+        title=f"cell {item['cell']}, line {as_object(item.get('location')).get('row')}"
+        if in_notebook
+        else None,
+        advice=advice,
+        help_url=as_url(item.get("url")),
+        fixes=() if in_notebook else whole_fix(advice, edits, exact=fix.get("applicability") == "safe"),
+        **(locator.place(file) if in_notebook else _place(file, item, locator)),
+    )
+
+
+def _place(file: str | None, holder: Json, locator: Locator) -> Place:
+    start, end = as_object(holder.get("location")), as_object(holder.get("end_location"))
+    return locator.place(file, start.get("row"), start.get("column"), end.get("row"), end.get("column"))
+
+
+def _total(log: str) -> int:
+    total = re.search(_TOTAL, log, re.MULTILINE)
+    return int(total[2] or total[1]) if total else 0
+
+
+TOOL = Tool(
+    "ruff",
+    command=("ruff", "check", "--output-format=json", "--force-exclude", "--no-fix", "--no-fix-only", FILES),
+    format="ruff",
+    include=(*PYTHON, "*.ipynb"),
+    shebang="python",
+    is_suggested=True,
+    settings_files=("ruff.toml", ".ruff.toml", "pyproject.toml"),
+    readers=(Reader("ruff", "json", _detect, _convert),),
+    column_unit="code points",
+    keeps_own_columns=True,
+    log_style=LogStyle(
+        signature=rf"{_TOTAL}|\[\*\] ",
+        clean=r"^(?:All checks passed!|Found \d+ errors? \(\d+ fixed, 0 remaining\))",
+        total=_total,
+        flatten=lambda log: re.sub(_PLACE_BELOW, r"\2: \1", log),
+        column_unit=lambda rule: "code points",
+    ),
+)

@@ -1,0 +1,1 @@
+"""What linters' rules mean: the built-in tables, under the user's settings."""

@@ -1,0 +1,81 @@
+"""`semgrep --json`."""
+
+from pathlib import Path
+
+from revsynth.model import Finding, Run
+from revsynth.source.locator import Locator
+from revsynth.system.values import (
+    Json,
+    as_object,
+    as_objects,
+    as_severity,
+    as_text,
+    as_texts,
+    as_url,
+    cwes_in,
+)
+from revsynth.tools.base.output import (
+    InputSource,
+    has_records,
+    linter_run,
+    results_in,
+    stated_confidence,
+    whole_fix,
+)
+from revsynth.tools.base.tool import FILES, Reader, Tool
+
+_RULES = (".semgrep.yml", ".semgrep.yaml", ".semgrep")
+
+
+def _detect(content: object) -> bool:
+    report = as_object(content)
+    return report.keys() >= {"results", "paths"} or has_records(report.get("results"), "check_id", "extra")
+
+
+def _convert(content: Json, source: InputSource) -> list[Run]:
+    findings = (_finding(as_object(result), source.locator) for result in results_in(content.get("results")))
+    errors = [error for error in as_objects(content.get("errors")) if error.get("level") == "error"]
+    trouble = errors and (
+        as_text(errors[0].get("message") or errors[0].get("long_msg")) or "it reported an error"
+    )
+    return linter_run("semgrep", findings, trouble or None)
+
+
+def _finding(result: Json, locator: Locator) -> Finding:
+    extra, start, end = (as_object(result.get(key)) for key in ("extra", "start", "end"))
+    metadata = as_object(extra.get("metadata"))
+    file = locator.file(result.get("path"))
+    place = locator.place(file, start.get("line"), start.get("col"), end.get("line"), end.get("col"), "utf-8")
+    return Finding(
+        "semgrep",
+        "semgrep",
+        as_text(extra.get("message")) or "",
+        as_severity(extra.get("severity")) or "medium",
+        stated_confidence(metadata.get("confidence")),
+        tool="semgrep",
+        rule=as_text(result.get("check_id")),
+        category=as_text(metadata.get("category")),
+        help_url=as_url(metadata.get("source")),
+        references=as_texts(metadata.get("references")),
+        cwes=cwes_in(*as_texts(metadata.get("cwe"))),
+        fixes=whole_fix(None, [locator.edit(place, extra.get("fix"))], exact=True),
+        hidden="suppressed" if extra.get("is_ignored") else None,
+        **place,
+    )
+
+
+def _settings_args(root: Path) -> list[str]:
+    return [f"--config={name}" for name in _RULES if (root / name).exists()]
+
+
+TOOL = Tool(
+    "semgrep",
+    command=("semgrep", "scan", "--json", "--quiet", "--metrics=off", "--disable-version-check", FILES),
+    format="semgrep",
+    include=("*",),
+    settings_files=_RULES,
+    needs_settings=True,
+    settings_args=_settings_args,
+    readers=(Reader("semgrep", "json", _detect, _convert),),
+    column_unit="utf-8",
+)

@@ -1,1 +1,0 @@
-"""The commands' wiring. Workflows return results and print nothing."""

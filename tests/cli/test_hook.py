@@ -1,0 +1,77 @@
+"""Real commits through real pre-commit and prek, with the hook installed from this repository's HEAD."""
+
+import os
+import subprocess
+
+import pytest
+
+from tests.support import BIN, PROJECT, Workspace
+
+OLD = "import json\n\n\ndef load(text: str) -> object:\n    return json.loads(text)\n\n\neval(input())\n"
+
+
+class Hooked(Workspace):
+    def attempt(self, *command):
+        done = subprocess.run(command, cwd=self.root, capture_output=True, text=True, check=False)
+        assert "Traceback" not in done.stdout + done.stderr
+        return done.returncode, done.stdout + done.stderr
+
+    def commit_passes(self, *flags):
+        code, output = self.attempt("git", "commit", "--message", "Change", *flags)
+        assert code == 0, output
+        return output
+
+    def commit_is_blocked(self, *flags):
+        code, output = self.attempt("git", "commit", "--message", "Change", *flags)
+        assert code != 0, output
+        assert "SKIP=revsynth git commit" in output, output
+        self.git("reset", "--quiet", "--hard")
+        return output
+
+    def stage(self, name, content):
+        self.git("add", "--", self.write(name, content))
+
+
+@pytest.mark.parametrize("manager", ["pre-commit", "prek"])
+def test_the_hook_from_install_to_all_files(tmp_path, monkeypatch, manager):
+    monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("PREK_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("UV_PYTHON_DOWNLOADS", "never")
+    monkeypatch.setenv("PIP_COMPILE", "false")  # Most of what pip would compile never runs.
+    head = Workspace(PROJECT).git("rev-parse", "HEAD")
+    repo = Hooked(tmp_path / "repo")
+    repo.git("init", "--quiet")
+    hooks = {"repos": [{"repo": PROJECT.as_uri(), "rev": head, "hooks": [{"id": "revsynth"}]}]}
+    repo.write(".pre-commit-config.yaml", hooks)
+    reviewers = "[reviewers.ruff]\n[reviewers.flake8]\n[reviewers.bandit]\n"
+    repo.write(
+        "revsynth.toml",
+        reviewers + '[reviewers.extra]\ncommand = ["absent"]\ninclude = ["*.py"]\noptional = true',
+    )
+    repo.write("app.py", OLD)
+    repo.commit()
+    assert repo.attempt(manager, "install")[0] == 0
+
+    repo.stage("README.md", "Docs only\n")
+    repo.commit_passes()
+
+    repo.stage("app.py", OLD + "print(1)\n")
+    assert "warning: extra failed: absent is not installed" in repo.commit_passes()
+
+    repo.stage("-new.py", "print(undefined)\n")
+    output = repo.commit_is_blocked()
+    assert "flake8 F821, ruff F821" in output
+    assert "Blocked by 1 issue" in output
+
+    repo.stage("app.py", OLD.replace("import json\n", ""))
+    repo.write("app.py", OLD)  # A repair that is not staged.
+    assert "app.py:4" in repo.commit_is_blocked()
+
+    repo.write("app.py", OLD + "print(undefined)\n")
+    assert "app.py:9" in repo.commit_is_blocked("--all")
+
+    code, output = repo.attempt(manager, "run", "--all-files")
+    assert (code, "bandit B307" in output) == (1, True), output
+    code, output = repo.attempt(manager, "run", "--from-ref", "HEAD~1", "--to-ref", "HEAD")
+    assert (code, "outside the change" in output) == (0, True), output

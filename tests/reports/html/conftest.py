@@ -1,0 +1,24 @@
+import pytest
+
+from tests.reports.html.browser import CHROMIUM, chromium
+
+
+# Not for the session: while Playwright runs, it owns the event loop that other tests need.
+@pytest.fixture(scope="module")
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("Chromium is not installed")
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser):
+    """A page that fails the test if it logs an error, breaks its policy or asks for anything but a report."""
+    page, faults = browser.new_page(), []
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("pageerror", faults.append)
+    page.on("request", lambda request: request.url.endswith("/report.html") or faults.append(request.url))
+    yield page
+    page.close()
+    assert faults == []
