@@ -38,8 +38,8 @@ def test_sarif_of_version_1_gives_back_every_field_of_every_finding(name):
     assert sorted(map(unrated, read)) == sorted(map(unrated, stored_members(name)))
 
 
-def test_the_sample_holds_every_field_that_is_stored():
-    assert {key for member in stored_members("merged.sarif") for key in member} == set(
+def test_no_field_of_version_1_is_renamed_or_removed():
+    assert {key for member in stored_members("merged.sarif") for key in member} <= set(
         Finding.__struct_encode_fields__
     )
 

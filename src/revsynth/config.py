@@ -47,6 +47,10 @@ class ReviewerSettings(_Table):
     exclude: list[str] = field(default_factory=list)
     timeout: Seconds = 120
     optional: bool = False
+    # It runs in this folder of the project, and its paths start there.
+    cwd: str | None = None
+    # This reads text that no reader knows: a regular expression with named groups.
+    pattern: str | None = None
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,7 @@ class Config(_Table):
     fail_confidence: Share = 0.6
     min_severity: Severity = "low"
     min_confidence: Share = 0
+    min_agreement: Annotated[int, Ge(1)] = 1
     filter_mode: FilterMode | None = None
     baseline: str = "revsynth-baseline.json"
     allow_failures: bool = False

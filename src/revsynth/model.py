@@ -26,6 +26,8 @@ HiddenReason = Literal[
     "out_of_scope",
     "below_severity",
     "below_confidence",
+    "below_agreement",
+    "resolved",
     "ignored",
     "dismissed",
     "baseline",
@@ -116,6 +118,15 @@ class Finding(_Record, frozen=True):
     fixes: tuple[Fix, ...] = ()
     related: tuple[Location, ...] = ()
     flows: tuple[tuple[Location, ...], ...] = ()
+    # A dependency finding is about this package, and about one advisory under all the ids that it has.
+    package: str | None = None
+    advisories: tuple[str, ...] = ()
+    # A bot posted it on a pull request. It is about the whole change, wherever the bot anchored it.
+    is_posted: bool = False
+    # This links to the comment or alert that it was read from.
+    url: str | None = None
+    # The code that it was posted on has changed since, so its line may be wrong.
+    is_outdated: bool = False
     # Set when the finding is hidden whatever the merge's options are.
     hidden: HiddenReason | None = None
 
@@ -151,6 +162,8 @@ class Issue(Struct, frozen=True, gc=False):
     topic: str
     fingerprint: str
     hidden: HiddenReason | None = None
+    # This says more of why it is hidden: a dismissal's reason, or how it was recognised as old.
+    why_hidden: str | None = None
 
     @property
     def lead(self) -> Finding:

@@ -16,7 +16,15 @@ from revsynth.source.diff import Change
 from revsynth.system.values import as_confidence, as_number
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
-_SETTINGS = ("fail_on", "min_severity", "min_confidence", "filter_mode", "allow_failures", "baseline")
+_SETTINGS = (
+    "fail_on",
+    "min_severity",
+    "min_confidence",
+    "min_agreement",
+    "filter_mode",
+    "allow_failures",
+    "baseline",
+)
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -113,6 +121,12 @@ threshold_options = _together(
         metavar="SHARE",
         callback=_confidence,
         help="Hide issues below this, such as 0.8 or 80%.",
+    ),
+    click.option(
+        "--min-agreement",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Hide what fewer than N AI engines found, unless it is critical or about security.",
     ),
     baseline_option,
 )

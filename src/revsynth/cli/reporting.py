@@ -98,6 +98,8 @@ def warn_about_missing_linters(presets: Sequence[str]) -> None:
 def warn_about(outcome: Outcome) -> None:
     for name, meant in misspelt_rules(outcome).items():
         say(f"the settings for rules name an unknown {name!r}. Did you mean {meant!r}?", level="warning")
+    for warning in outcome.warnings:
+        say(one_line(warning, 1000), level="warning")
     warn_about_runs(outcome.runs, allow_failures=outcome.project.config.allow_failures)
 
 

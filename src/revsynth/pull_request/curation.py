@@ -19,6 +19,7 @@ _MOST_COMPARED = 20
 _NATURE_ORDER = {"security": 0, "performance": 1, "correctness": 2, "style": 2}
 _REASON_OF_HIDDEN: dict[HiddenReason, DiscardReason] = {
     "below_confidence": "low_confidence",
+    "below_agreement": "low_confidence",
     "out_of_scope": "out_of_scope",
     "missing_file": "out_of_scope",
     "absent": "out_of_scope",

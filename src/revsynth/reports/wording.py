@@ -15,6 +15,8 @@ HIDDEN_REASONS: dict[HiddenReason, str] = {
     "out_of_scope": "outside the change",
     "below_severity": "below the minimum severity",
     "below_confidence": "below the minimum confidence",
+    "below_agreement": "found by too few engines",
+    "resolved": "resolved on the pull request",
     "ignored": "ignored by a comment",
     "dismissed": "dismissed",
     "baseline": "in the baseline",

@@ -20,7 +20,7 @@ from revsynth.store.folder import locked
 from revsynth.triage.gate import runs_code
 
 # Thresholds may be lowered later, and what they hide today is no less old.
-_STANDING = (None, "baseline", "below_severity", "below_confidence")
+_STANDING = (None, "baseline", "below_severity", "below_confidence", "below_agreement")
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,8 @@ class Outcome:
     change: Change | None
     blocking: Sequence[Issue]
     exit_code: int
+    # The user must see these whatever the exit code is, such as the files that nobody could review.
+    warnings: Sequence[str] = ()
 
 
 def run_pipeline(runs: Sequence[Run], project: Project, focus: Focus | None = None) -> Outcome:

@@ -34,7 +34,15 @@ def hide_below_thresholds(review: Review, config: Config) -> Review:
         review = hide(review, "below_severity", lambda issue: WEIGHTS[issue.severity] < least)
     if config.min_confidence:
         review = hide(review, "below_confidence", lambda issue: issue.confidence < config.min_confidence)
+    if config.min_agreement > 1:
+        review = hide(review, "below_agreement", lambda issue: _lacks_support(issue, config.min_agreement))
     return review
+
+
+def _lacks_support(issue: Issue, least_engines: int) -> bool:
+    if issue.severity == "critical" or issue.nature == "security":
+        return False
+    return len(issue.engines) < least_engines and not any(member.tool for member in issue.members)
 
 
 def is_ignored(issue: Issue, lines: Sequence[str]) -> bool:

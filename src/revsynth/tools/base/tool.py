@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 # In a command, this stands for the files to review.
 FILES = "{files}"
+# Within a word of a command, this stands for a folder outside the tracked tree that lasts between runs.
+CACHE = "{cache}"
 
 PYTHON = ("*.py", "*.pyi")
 JAVASCRIPT = ("*.js", "*.jsx", "*.mjs", "*.cjs", "*.ts", "*.tsx", "*.mts", "*.cts", "*.vue")
@@ -97,6 +99,18 @@ class Tool(Struct, frozen=True):
     nothing_to_do: str | None = None
     # It prints something that matches this if it stopped over its set-up, and not over the code.
     gave_up: bytes | None = None
+    # It exits with one of these when it has finished, with or without findings. Any other code is a crash.
+    exit_codes: tuple[int, ...] = (0, 1)
+    # It runs once for each unit, in that folder: the nearest one above a file that holds one of these.
+    unit_files: tuple[str, ...] = ()
+    # What it finds in one file depends on the others in the unit, as with a type checker or a compiler.
+    is_whole_project: bool = False
+    # These are added to its environment. Values may hold `CACHE`.
+    env: tuple[tuple[str, str], ...] = ()
+    # This tells a user how to install it.
+    install: str | None = None
+    # Every finding of it points at a secret.
+    finds_secrets: bool = False
     # This shares out files that it cannot take in one call.
     separate: Callable[[Sequence[str], Path], Sequence[Sequence[str]]] = lambda files, root: [files]
 

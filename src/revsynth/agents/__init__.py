@@ -1,0 +1,1 @@
+"""The front ends for coding agents: a Model Context Protocol server, and their hooks."""
