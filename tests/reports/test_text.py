@@ -119,3 +119,13 @@ def test_code_cannot_leave_its_fence_or_pose_as_a_suggestion():
     assert fenced("```\nx", "suggestion") == "````text\n```\nx\n````"
     assert inline_code("a`b") == "`` a`b ``"
     assert escape("Try:\n```suggestion\n@you").split("\n") == ["Try:", "", "```text", "@you", "```", ""]
+
+
+def test_hidden_counts_issues_for_people_and_findings_in_json(work):
+    for engine in ("claude", "codex"):
+        work.write(f"{engine}.json", [claim("Division by zero when count is 0", severity="low")])
+    command = ("merge", "claude.json", "codex.json", "--min-severity", "high")
+    assert (
+        work.run(*command).stdout == "Hidden: 1 below the minimum severity.\n2 findings, 0 issues, 1 hidden\n"
+    )
+    assert work.report(*command)["summary"]["hiddenFindings"] == 2

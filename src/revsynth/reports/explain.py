@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import click
+from msgspec.structs import replace
 
 from revsynth.matching.evidence import why_merged
 from revsynth.model import WEIGHTS, Finding, Issue, Review
@@ -74,9 +75,8 @@ def _arithmetic(issue: Issue, book: RuleBook, view: View) -> Iterator[str]:
 
 def _standing(issue: Issue, review: Review, dismissal_reason: str | None) -> str:
     if issue.hidden:
-        return f"Hidden: {wording.HIDDEN_REASONS[issue.hidden]}" + (
-            f": {dismissal_reason}" if dismissal_reason else "."
-        )
+        why = wording.why_hidden(replace(issue, why_hidden=issue.why_hidden or dismissal_reason)) or ""
+        return f"Hidden: {why.removesuffix('.')}."
     ranks = (rank for rank, other in enumerate(review.issues, 1) if other.fingerprint == issue.fingerprint)
     return f"It ranks {next(ranks, 1):,} of {len(review.issues):,}."
 

@@ -57,6 +57,7 @@ def _entry(issue: Issue, excerpt: range, overlap: Overlap, tree: SourceTree) -> 
         classification=issue.classification,
         nature=issue.nature,
         hidden=issue.hidden,
+        whyHidden=issue.why_hidden and wording.why_hidden(issue),
         where=wording.where(issue),
         file=lead.file,
         line=lead.line,

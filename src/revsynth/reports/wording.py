@@ -88,15 +88,26 @@ def dispute(issue: Issue) -> str | None:
 
 
 def tally(review: Review) -> str:
-    """`41 findings, 23 issues, 2 hidden`."""
-    shown, hidden = (sum(len(issue.members) for issue in issues) for issues in (review.issues, review.hidden))
-    parts = [count(shown + hidden, "finding"), count(len(review.issues), "issue")]
-    return ", ".join([*parts, f"{hidden:,} hidden"] if hidden else parts)
+    """`41 findings, 23 issues, 2 hidden`. Only the first figure counts findings: people read all else in issues."""
+    findings = sum(len(issue.members) for issue in (*review.issues, *review.hidden))
+    parts = [count(findings, "finding"), count(len(review.issues), "issue")]
+    return ", ".join([*parts, f"{len(review.hidden):,} hidden"] if review.hidden else parts)
 
 
 def hidden_tally(review: Review) -> str:
-    """`3 outside the change, 1 dismissed`."""
-    reasons = Counter(issue.hidden for issue in review.hidden for _ in issue.members)
+    """`3 outside the change, 1 dismissed`, in issues."""
+    return reason_tally(Counter(issue.hidden for issue in review.hidden if issue.hidden))
+
+
+def reason_tally(issues: Counter[HiddenReason]) -> str:
+    """The same, from the number of issues that each reason hides."""
     return ", ".join(
-        f"{reasons[reason]:,} {words}" for reason, words in HIDDEN_REASONS.items() if reasons[reason]
+        f"{issues[reason]:,} {words}" for reason, words in HIDDEN_REASONS.items() if issues[reason]
     )
+
+
+def why_hidden(issue: Issue) -> str | None:
+    """`dismissed: The digest is only a cache key`."""
+    if issue.hidden is None:
+        return None
+    return ": ".join(filter(None, (HIDDEN_REASONS[issue.hidden], one_line(issue.why_hidden or "", 1000))))

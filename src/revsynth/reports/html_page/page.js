@@ -73,6 +73,7 @@ function body(entry) {
     "div",
     "body",
     entry.dispute && make("p", "dispute", make("b", "", "Disputed: "), entry.dispute),
+    prose("Hidden", entry.whyHidden),
     excerpt(entry),
     entry.members.map(member),
     entry.fix && [make("b", "", "Automatic fix"), fix(entry.fix)],
