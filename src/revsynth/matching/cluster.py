@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from revsynth.matching.advisories import group_advisories, is_advisory
 from revsynth.matching.pairing import pair
 from revsynth.matching.repeats import repeats_in
 from revsynth.model import Finding
@@ -14,6 +15,13 @@ Group = list[Finding]
 
 def cluster(findings: list[Finding], book: RuleBook, window: int) -> list[Group]:
     """Partition the findings of one file, or those of no file. Their order has no effect."""
+    if not any(finding.advisories for finding in findings):
+        return _cluster_by_place(findings, book, window)
+    in_code = [finding for finding in findings if not is_advisory(finding)]
+    return group_advisories(list(filter(is_advisory, findings))) + _cluster_by_place(in_code, book, window)
+
+
+def _cluster_by_place(findings: list[Finding], book: RuleBook, window: int) -> list[Group]:
     repeats = repeats_in(findings)
     distinct = sorted([group[0] for group in repeats], key=lambda finding: finding.line or 0)
     groups: list[Group] = []

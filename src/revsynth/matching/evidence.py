@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from revsynth.matching.advisories import advisory_keys
 from revsynth.matching.pairing import why_paired
 from revsynth.matching.repeats import is_vaguer, repeat_key
 from revsynth.matching.similarity import THRESHOLD, profile, shared_evidence, similarity
@@ -12,6 +13,8 @@ from revsynth.tools.rules.book import RuleBook
 def why_merged(member: Finding, others: Sequence[Finding], book: RuleBook) -> tuple[Finding, str]:
     """The other member that it is most clearly tied to, and how."""
     for other in others:
+        if shared := set(advisory_keys(member)).intersection(advisory_keys(other)):
+            return other, f"the same advisory, {min(shared)[1]}, for the package {member.package}"
         if (key := repeat_key(member)) == repeat_key(other):
             return (
                 other,

@@ -33,6 +33,8 @@ class Subjects:
         """How far the topic can be trusted (0 is most), the topic and the nature."""
         if finding.tool is None:
             return _of_model(finding)
+        if finding.advisories:
+            return *self._of_linter(finding)[:2], "security"
         key = (finding.tool, finding.rule, finding.cwes, finding.category)
         if key not in self._by_rule:
             self._by_rule[key] = self._of_linter(finding)
