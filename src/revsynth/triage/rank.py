@@ -10,8 +10,9 @@ from revsynth.matching.subject import Subjects
 from revsynth.model import WEIGHTS, Finding, Issue, Review, Run, Severity
 from revsynth.tools.rules.book import RuleBook
 from revsynth.triage.merge import issues_of
+from revsynth.triage.shipped import is_shipped
 
-Rank = tuple[float, int, str, int, int, str]
+Rank = tuple[float, int, int, bool, str, int, int, str]
 
 
 def ranked(
@@ -26,8 +27,12 @@ def ranked(
 
 
 def rank(issue: Issue) -> Rank:
-    lead = issue.members[0]
-    return rank_of(issue.priority, issue.severity, lead.file, lead.line, lead.column, issue.fingerprint)
+    members = issue.members
+    lead = members[0]
+    engines = 1 if len(members) == 1 else len({member.engine for member in members})
+    return rank_of(
+        issue.priority, issue.severity, lead.file, lead.line, lead.column, issue.fingerprint, engines
+    )
 
 
 def rank_of(
@@ -37,8 +42,20 @@ def rank_of(
     line: int | None,
     column: int | None,
     fingerprint: str,
+    engines: int = 1,
 ) -> Rank:
-    return -priority, -WEIGHTS[severity], file or "", line or 0, column or 0, fingerprint
+    """The place is the lead member's, and `engines` counts the members' distinct engines."""
+    path = file or ""
+    return (
+        -priority,
+        -WEIGHTS[severity],
+        -engines,
+        not is_shipped(path),
+        path,
+        line or 0,
+        column or 0,
+        fingerprint,
+    )
 
 
 def _distinct(runs: Iterable[Run]) -> tuple[Run, ...]:
