@@ -12,7 +12,7 @@ from revsynth.errors import RevsynthError
 from revsynth.model import Run
 from revsynth.system.files import decode
 from revsynth.system.values import as_object
-from revsynth.tools.base.output import InputSource, failed, with_trouble
+from revsynth.tools.base.output import InputSource, failed, opening_of, with_trouble
 from revsynth.tools.base.tool import Reader
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
@@ -28,10 +28,10 @@ _QUOTING = re.compile(r"\s|\d+ *\||[^\s:]+:\d+(?::\d+)?: |[A-Z]+\d+ ")
 _LOG_KEYS = {"time", "timestamp", "@timestamp", "ts"}
 
 
-def read_output(data: bytes, source: InputSource, format_name: str | None = None) -> list[Run]:
-    """At least one run. `format_name` overrides detection."""
+def read_output(data: bytes, source: InputSource, only: str | Reader | None = None) -> list[Run]:
+    """At least one run. `only`, a format's name or its reader, overrides detection."""
     try:
-        return _read(data, source, formats.reader_named(format_name) if format_name else None)
+        return _read(data, source, formats.reader_named(only) if isinstance(only, str) else only)
     except RevsynthError as error:
         return [source.run("failed", str(error))]
 
@@ -44,7 +44,7 @@ def relabelled(run: Run, *, reviewer: str | None = None, engine: str | None = No
 
 
 def _read(data: bytes, source: InputSource, only: Reader | None) -> list[Run]:
-    whole = whole_document(data)
+    whole = whole_document(data) if only is None or only.kind != "headed" else None
     if whole and (runs := _read_json([whole], source, only)):
         return runs
     if half := _HALF_CHARACTER.search(data, len(data) - 3):
@@ -58,7 +58,7 @@ def _read(data: bytes, source: InputSource, only: Reader | None) -> list[Run]:
     if not whole and (runs := _read_text(text, source, only)):
         return runs
     expected = f"not in the format {only.name}" if only else "in no known format"
-    raise RevsynthError(f"the output is {expected}; it starts {' '.join(text[:2000].split())[:80]!r}")
+    raise RevsynthError(f"the output is {expected}; it starts {opening_of(text)}")
 
 
 def _read_text(text: str, source: InputSource, only: Reader | None) -> list[Run]:

@@ -8,9 +8,26 @@ from typing import Any
 from msgspec.structs import replace
 
 from revsynth.errors import RevsynthError
-from revsynth.model import DEFAULT_CONFIDENCE, UNNAMED_ENGINE, Edit, Finding, Fix, Run, Status, engine_leading
+from revsynth.model import (
+    DEFAULT_CONFIDENCE,
+    UNNAMED_ENGINE,
+    Edit,
+    Finding,
+    Fix,
+    Run,
+    Severity,
+    Status,
+    engine_leading,
+)
 from revsynth.source.locator import Locator
+from revsynth.system.values import as_severity
 from revsynth.tools.base.catalog import name_within, tool_names
+
+_SHORT_LEVELS: dict[str, Severity] = {
+    **dict.fromkeys(("e", "err", "f"), "high"),
+    **dict.fromkeys(("w",), "medium"),
+    **dict.fromkeys(("i", "n", "c", "r", "notice", "remark", "help", "convention", "refactor"), "low"),
+}
 
 
 @dataclass(frozen=True)
@@ -68,6 +85,16 @@ def failed(run: Run, reason: str | None) -> Run:
 def stated_confidence(word: object) -> float:
     """A scanner's own. Even when unsure, a medium vulnerability stays above style, whose priority is at most 1."""
     return {"high": 0.9, "medium": 0.7, "low": 0.55}.get(str(word).strip().lower(), DEFAULT_CONFIDENCE)
+
+
+def as_level(word: object) -> Severity | None:
+    """The severity that a log states, where it may be a single letter."""
+    return _SHORT_LEVELS.get(str(word).strip().lower()) or as_severity(word)
+
+
+def opening_of(text: str) -> str:
+    """The first words of an output, quoted for a message."""
+    return repr(" ".join(text[:2000].split())[:80])
 
 
 def results_in(value: object) -> list[Any]:
