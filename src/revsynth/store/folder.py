@@ -9,8 +9,15 @@ from revsynth.source.tree import OWN_FOLDER
 from revsynth.system.files import write_atomically
 
 FINDINGS = f"{OWN_FOLDER}/findings.sarif"
+# What bots said on a pull request is kept apart, so that a check neither erases it nor pays for it.
+COLLECTED = f"{OWN_FOLDER}/collected.sarif"
 
-_PATIENCE = 60
+_SECONDS_TO_WAIT = 60
+
+
+def stored_reports(root: Path) -> list[Path]:
+    """The files of findings that exist."""
+    return [root / name for name in (FINDINGS, COLLECTED) if (root / name).is_file()]
 
 
 def own_folder(root: Path) -> Path:
@@ -27,7 +34,9 @@ def locked(root: Path) -> Iterator[None]:
 
     path = own_folder(root) / "lock"
     try:
-        with FileLock(path, timeout=_PATIENCE):
+        with FileLock(path, timeout=_SECONDS_TO_WAIT):
             yield
     except Timeout as error:
-        raise RevsynthError(f"another revsynth has held {path} for {_PATIENCE} s") from error
+        raise RevsynthError(f"another revsynth has held {path} for {_SECONDS_TO_WAIT} s") from error
+    except OSError as error:
+        raise RevsynthError(f"cannot write {error.filename or path}: {error.strerror}") from error
