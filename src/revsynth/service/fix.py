@@ -1,14 +1,15 @@
 """Apply tools' exact fixes to the work tree."""
 
-import ast
 import codecs
-import warnings
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Sequence
 
 from revsynth.model import Edit, Fix, Issue
-from revsynth.source.edits import Text, still_applies
+from revsynth.source.edits import Text, edits_of, still_applies
+from revsynth.source.python_syntax import keeping_syntax
 from revsynth.source.snapshot import stale_files
+from revsynth.source.staleness import is_misplaced
 from revsynth.source.target import Target
 from revsynth.source.tree import SourceTree
 from revsynth.system.files import write_atomically
@@ -42,41 +43,42 @@ def _fix_file(file: str, candidates: list[tuple[Issue, Fix]], tree: SourceTree) 
         text = Text(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
         return []
-    usable = list(dict.fromkeys(fix for _, fix in candidates if still_applies(fix, text.lines)))
-    chosen = _compatible(usable, text, one_by_one=False)
-    # Two fixes that are each safe can together empty a block.
-    if file.endswith((".py", ".pyi")) and not _parses(text, chosen) and _parses(text, []):
-        chosen = _compatible(usable, text, one_by_one=True)
+    # A command of the user's may print a report that was made on other text.
+    members = (member for issue, _ in candidates for member in issue.members if member.file == file)
+    stale = {member.reviewer for member in members if member.fixes and is_misplaced(member, text.lines)}
+    fresh = (
+        fix
+        for issue, fix in candidates
+        if any(fix in m.fixes and m.reviewer not in stale for m in issue.members)
+    )
+    usable = [fix for fix in dict.fromkeys(fresh) if still_applies(fix, text.lines)]
+    chosen = keeping_syntax(_without_collisions(usable, text), file, text)
     if chosen:
         mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
-        write_atomically(tree.root / file, mark + text.edited(_edits(chosen)).encode())
+        write_atomically(tree.root / file, mark + text.edited(edits_of(chosen)).encode())
     applied = set(chosen)
     return [issue for issue, fix in candidates if fix in applied]
 
 
-def _compatible(fixes: list[Fix], text: Text, *, one_by_one: bool) -> list[Fix]:
+def _without_collisions(fixes: list[Fix], text: Text) -> list[Fix]:
     chosen: list[Fix] = []
-    taken: dict[Edit, tuple[int, int]] = {}
+    edits: set[Edit] = set()
+    spans: list[tuple[int, int]] = []
     for fix in fixes:
-        spans = {edit: text.span(edit.location) for edit in fix.edits if edit not in taken}
-        collides = any(
-            a[0] == b[0] or (a[0] < b[1] and b[0] < a[1]) for a in spans.values() for b in taken.values()
-        )
-        if not collides and (not one_by_one or _parses(text, [*chosen, fix])):
+        wanted = [text.span(edit.location) for edit in fix.edits if edit not in edits]
+        if not any(_collides(span, spans) for span in wanted):
             chosen.append(fix)
-            taken |= spans
+            edits.update(fix.edits)
+            for span in wanted:
+                insort(spans, span)
     return chosen
 
 
-def _edits(fixes: list[Fix]) -> list[Edit]:
-    """Fixes may share an edit, such as the import that both need."""
-    return list(dict.fromkeys(edit for fix in fixes for edit in fix.edits))
-
-
-def _parses(text: Text, fixes: list[Fix]) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(text.edited(_edits(fixes)))
-    except (SyntaxError, ValueError, RecursionError):
-        return False
-    return True
+def _collides(span: tuple[int, int], taken: list[tuple[int, int]]) -> bool:
+    """The spans in `taken` are sorted and do not overlap, so only the two neighbours matter."""
+    after = bisect_left(taken, span)
+    start, end = span
+    return any(
+        start == other_start or (start < other_end and other_start < end)
+        for other_start, other_end in taken[max(after - 1, 0) : after + 1]
+    )
