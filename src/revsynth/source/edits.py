@@ -2,19 +2,16 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
-from hashlib import blake2b
 from itertools import accumulate
 from typing import Literal
 
 from revsynth.model import Edit, Fix, Location
+from revsynth.source.snippets import bounded, is_unchanged
 
 ColumnUnit = Literal["code points", "utf-16", "utf-8"]
 
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _CODE_LENGTH = 200
-_LONGEST_RECORD = 400
-_DIGEST_LABEL = "blake2b:"
 _CODECS = {"code points": ("utf-32-le", 4), "utf-16": ("utf-16-le", 2), "utf-8": ("utf-8", 1)}
 
 
@@ -33,17 +30,6 @@ def length_in(text: str, unit: ColumnUnit) -> int:
     return len(text.encode(codec, "replace")) // width
 
 
-def record_of(text: str) -> str:
-    """Reviewed lines as `Edit.before` holds them. Thousands of edits may share one minified line."""
-    return text if len(text) <= _LONGEST_RECORD else digest_of(text)
-
-
-@lru_cache(maxsize=16)
-def digest_of(text: str) -> str:
-    """A form of `Edit.before` that recognises the lines without showing them."""
-    return _DIGEST_LABEL + blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()
-
-
 def last_line(location: Location) -> int:
     """The last line that an edit touches. One that replaces whole lines ends at the start of the next."""
     first, last = location.line or 1, location.end_line or location.line or 1
@@ -52,8 +38,7 @@ def last_line(location: Location) -> int:
 
 def lines_under(location: Location, lines: Sequence[str]) -> str | None:
     """The value of `Edit.before` for an edit at `location`."""
-    text = _text_under(location, lines)
-    return None if text is None else record_of(text)
+    return bounded(_text_under(location, lines))
 
 
 def still_applies(fix: Fix, lines: Sequence[str]) -> bool:
@@ -67,14 +52,11 @@ def edits_of(fixes: Iterable[Fix]) -> list[Edit]:
 
 
 def _reads_as_before(edit: Edit, lines: Sequence[str]) -> bool:
-    place, text = edit.location, _text_under(edit.location, lines)
-    if edit.before is None or text is None:
-        return False
-    if edit.before.startswith(_DIGEST_LABEL):
-        return edit.before == digest_of(text)
+    place, before = edit.location, edit.before
     # Version 0.1 also recorded the untouched line at whose start an edit ends.
-    has_spare_line = edit.before.count("\n") > last_line(place) - (place.line or 1)
-    return text == (edit.before.rpartition("\n")[0] if has_spare_line else edit.before)
+    if before and before.count("\n") > last_line(place) - (place.line or 1):
+        before = before.rpartition("\n")[0]
+    return is_unchanged(before, _text_under(place, lines))
 
 
 def _text_under(location: Location, lines: Sequence[str]) -> str | None:
