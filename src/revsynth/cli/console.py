@@ -17,12 +17,26 @@ from revsynth.system.files import write_atomically
 _LEVEL_COLOURS = {"error": "red", "warning": "yellow"}
 _SPINNER = "|/-\\"
 _PATIENCE = 0.4
+# Coding agents set these for the commands that they run, some of them in a terminal of their own.
+_AGENT_VARIABLES = (
+    "AI_AGENT",
+    "CLAUDECODE",
+    "CODEX_SANDBOX",
+    "CODEX_THREAD_ID",
+    "CURSOR_AGENT",
+    "GEMINI_CLI",
+)
 
 
 def wants_colour(stream: TextIO) -> bool:
     if os.environ.get("NO_COLOR"):
         return False
     return bool(os.environ.get("FORCE_COLOR")) or (stream.isatty() and os.environ.get("TERM") != "dumb")
+
+
+def is_person_reading() -> bool:
+    """Whether messages go to somebody's terminal. In doubt, the reader may be a coding agent."""
+    return sys.stderr.isatty() and not any(map(os.environ.get, _AGENT_VARIABLES))
 
 
 def say(message: str, level: Literal["error", "warning"] | None = None) -> None:

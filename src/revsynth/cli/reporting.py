@@ -10,13 +10,16 @@ from pathlib import Path
 from revsynth.cli.console import say, wants_colour, write
 from revsynth.cli.options import ReportOptions
 from revsynth.model import Review, Run, nobody_ran
+from revsynth.reports import silencing
 from revsynth.reports.view import View
 from revsynth.reports.wording import count, name_of, one_line
 from revsynth.service.merge import misspelt_rules
 from revsynth.service.pipeline import Outcome
 from revsynth.service.project import Project
 from revsynth.service.render import FORMATS, render, render_summary
+from revsynth.service.silencing import added_silencers
 from revsynth.source.diff import Change
+from revsynth.source.target import Target
 from revsynth.source.tree import find_root, is_absolute
 
 _DEFAULT_LIMIT = 30
@@ -64,7 +67,6 @@ def rendered(outcome: Outcome, options: ReportOptions) -> str | bytes | None:
 
 
 def _append_summary(path: Path, review: Review, view: View) -> None:
-
     try:
         with path.open("ab") as stream:
             room = _LARGEST_SUMMARY - os.fstat(stream.fileno()).st_size - 1
@@ -93,6 +95,11 @@ def warn_about_missing_linters(presets: Sequence[str]) -> None:
             f"some files have no linter; {' and '.join(presets)} would read them, once set up",
             level="warning",
         )
+
+
+def warn_about_silencers(project: Project, target: Target) -> None:
+    if silencers := added_silencers(project, target):
+        say(silencing.as_text(silencers), level="warning")
 
 
 def warn_about(outcome: Outcome) -> None:

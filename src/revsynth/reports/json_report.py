@@ -1,7 +1,6 @@
 """`--format json`. The shapes here are also the source of `schemas/report.json`."""
 
 from collections import Counter
-from hashlib import blake2b
 
 import msgspec
 from typing_extensions import TypedDict
@@ -18,6 +17,7 @@ from revsynth.model import (
     Status,
 )
 from revsynth.reports.view import View
+from revsynth.reports.wording import member_id
 
 FORMAT_VERSION = 1
 
@@ -178,7 +178,7 @@ def _entry(issue: Issue) -> Entry:
 
 def _member(finding: Finding) -> Member:
     return {
-        "id": finding.id or _generated_id(finding),
+        "id": member_id(finding),
         "reviewer": finding.reviewer,
         "engine": finding.engine,
         "rule": finding.rule,
@@ -188,8 +188,3 @@ def _member(finding: Finding) -> Member:
         "confidence": finding.confidence,
         "description": finding.description,
     }
-
-
-def _generated_id(finding: Finding) -> str:
-    claim = (finding.engine, finding.rule, finding.file, finding.line, finding.column, finding.description)
-    return f"{finding.reviewer}-{blake2b(msgspec.json.encode(claim), digest_size=5).hexdigest()}"

@@ -2,6 +2,9 @@
 
 import re
 from collections import Counter
+from hashlib import blake2b
+
+import msgspec
 
 from revsynth.model import UNNAMED_ENGINE, WEIGHTS, Finding, HiddenReason, Issue, Review, Run
 from revsynth.triage.merge import judgements
@@ -49,6 +52,14 @@ def count(number: int, noun: str) -> str:
 
 def short_id(issue: Issue) -> str:
     return issue.fingerprint[:8]
+
+
+def member_id(finding: Finding) -> str:
+    """The reviewer's own id for a finding, else one made from what it claims."""
+    if finding.id:
+        return finding.id
+    claim = (finding.engine, finding.rule, finding.file, finding.line, finding.column, finding.description)
+    return f"{finding.reviewer}-{blake2b(msgspec.json.encode(claim), digest_size=5).hexdigest()}"
 
 
 def where(subject: Issue | Finding) -> str:

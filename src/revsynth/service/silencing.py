@@ -1,0 +1,81 @@
+"""List what a change itself adds that keeps issues quiet, so that nobody silences the gate unseen."""
+
+import dataclasses
+import posixpath
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from revsynth.config import CONFIG_FILES, Config, parse_config
+from revsynth.errors import RevsynthError
+from revsynth.reports.silencing import Silencer
+from revsynth.service.project import Project
+from revsynth.source.globs import matches
+from revsynth.source.ignore_comments import added_ignore_comments
+from revsynth.source.target import Target
+from revsynth.store.baseline import parse_baseline
+from revsynth.system.git import Git
+
+# This holds the content of some files in one version of the project.
+_Files = Mapping[str, bytes]
+
+
+def added_silencers(project: Project, target: Target) -> list[Silencer]:
+    """Changed settings, dismissals, ignore comments and baseline entries, in that order. None without a change."""
+    if not target.change or target.base is None:
+        return []
+    baseline, exclude = posixpath.normpath(project.config.baseline), project.config.exclude
+    reviewed = {
+        path: each for path, each in target.change.items() if path != baseline and not matches(path, exclude)
+    }
+    comments = [
+        Silencer("ignore comment", each.file, each.text, each.line)
+        for each in added_ignore_comments(reviewed)
+    ]
+    paths = [*CONFIG_FILES, baseline]
+    if not any(each.path in paths or each.old_path in paths for each in target.change.values()):
+        return comments
+    before, after = (_version(project, revision, paths) for revision in (target.base, target.revision))
+    entries = list((_entries(after, baseline) - _entries(before, baseline)).elements())
+    dismissals, accepted = (
+        [e for e in entries if e.kind == kind] for kind in ("dismissal", "baseline entry")
+    )
+    return [*_changed_settings(before, after), *dismissals, *comments, *accepted]
+
+
+def _version(project: Project, revision: str | None, paths: list[str]) -> _Files:
+    if revision is None:
+        return {path: data for path in paths if (data := project.tree.data(path)) is not None}
+    return Git(project.root).contents(revision, [path for path in paths if not path.startswith(("/", "../"))])
+
+
+def _entries(files: _Files, path: str) -> Counter[Silencer]:
+    try:
+        baseline = parse_baseline(files[path], path)
+    except KeyError:
+        return Counter()
+    except RevsynthError:
+        return Counter([Silencer("baseline entry", path, "the file cannot be read")])
+    return Counter(
+        [
+            *(Silencer("dismissal", e.file, e.description, reason=e.reason) for e in baseline.dismissed),
+            *(Silencer("baseline entry", e.file, e.description) for e in baseline.accepted),
+        ]
+    )
+
+
+def _changed_settings(before: _Files, after: _Files) -> Iterator[Silencer]:
+    (old_name, old), (name, new) = _settings(before), _settings(after)
+    keys = (field.name for field in dataclasses.fields(Config) if field.name != "version")
+    if changed := [key.replace("_", "-") for key in keys if getattr(old, key) != getattr(new, key)]:
+        yield Silencer("changed setting", name or old_name, ", ".join(changed))
+
+
+def _settings(files: _Files) -> tuple[str | None, Config]:
+    for name in CONFIG_FILES:
+        try:
+            if name in files and (config := parse_config(files[name], name)):
+                return name, config
+        except RevsynthError:
+            # The change may be the one that repairs it.
+            return name, Config()
+    return None, Config()
