@@ -66,7 +66,8 @@ class Edit(_Record, frozen=True):
 
     location: Location
     text: str
-    # The whole lines under `location` as they were reviewed; None if the file was not at hand.
+    # These are the whole lines under `location` as they were reviewed, or a digest of them (`source/snippets.py`).
+    # It is None if the file was not at hand.
     before: str | None = None
 
 
@@ -77,6 +78,30 @@ class Fix(_Record, frozen=True):
     edits: tuple[Edit, ...]
     # The tool vouches that applying it keeps the program's meaning.
     exact: bool = False
+
+
+class Surroundings(Struct, frozen=True, array_like=True, gc=False):
+    """Where a line stands in the code, in terms that outlast moves and formatters.
+
+    Code is only kept as digests, since it may hold a secret. A digest of 0 means that there is no such code.
+    """
+
+    # This names the enclosing definitions, as in "View.post". It is empty at the top level.
+    scope: str
+    statement: int
+    line: int
+    # These are the previous and the next statement of the same scope.
+    before: int
+    after: int
+    # This covers the enclosing definition less its name. It is 0 if the file has another like it.
+    definition: int
+    # Each word of the statement sets one bit, so that an edit can be told from other code.
+    words: int
+    # The scope holds this many equal statements, and this one comes after `occurrence` of them.
+    copies: int
+    occurrence: int
+    # Another scope of the file holds an equal statement.
+    has_twin: bool
 
 
 class Finding(_Record, frozen=True):
@@ -127,6 +152,17 @@ class Finding(_Record, frozen=True):
     url: str | None = None
     # The code that it was posted on has changed since, so its line may be wrong.
     is_outdated: bool = False
+    # In a notebook, this is the cell, counting all cells, and the line in it.
+    cell: _Position = None
+    cell_line: _Position = None
+    # These are the lines that `fix_code` replaces, in the form of `Edit.before`.
+    before: str | None = None
+    # The code that it quotes is nowhere in its file, so it cannot block.
+    is_misquoted: bool = False
+    # `check` records these, so that the finding can be recognised after its file has changed.
+    surroundings: Surroundings | None = None
+    # The base of the change had it too. This says how it was recognised there.
+    why_old: str | None = None
     # Set when the finding is hidden whatever the merge's options are.
     hidden: HiddenReason | None = None
 
