@@ -28,6 +28,7 @@ class MemberPlace(_Node, frozen=True):
     file: str | None = None
     line: int = 0
     column: int = 0
+    engine: str = ""
 
 
 _Member = TypeVar("_Member", Finding, MemberPlace)

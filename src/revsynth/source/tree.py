@@ -56,15 +56,15 @@ class SourceTree:
         if is_absolute(path):
             if path.startswith(self._prefix):
                 path = path.removeprefix(self._prefix)
-                return self._spelling(path) or path
+                return self.spelling(path) or path
             return self._longest_tail(path) or path
         for base in (*bases, ""):
-            if found := self._spelling(posixpath.normpath(posixpath.join(base, path))):
+            if found := self.spelling(posixpath.normpath(posixpath.join(base, path))):
                 return found
         if path.startswith("../"):
             return self._longest_tail(path) or path
         if path.startswith(("a/", "b/")):  # Models copy a diff's prefixes.
-            return self._spelling(path[2:]) or path
+            return self.spelling(path[2:]) or path
         return path
 
     def folder_of(self, folder: Path) -> str | None:
@@ -72,8 +72,12 @@ class SourceTree:
         path = _as_prefix(os.path.realpath(folder))
         return path.removeprefix(self._prefix).rstrip("/") if path.startswith(self._prefix) else None
 
+    def relative(self, path: str) -> str | None:
+        """An absolute `path` from the root on, if it lies under it."""
+        return path.removeprefix(self._prefix) if path.startswith(self._prefix) else None
+
     def has(self, path: str) -> bool:
-        return self._spelling(path) == path
+        return self.spelling(path) == path
 
     def data(self, path: str) -> bytes | None:
         if path not in self._data:
@@ -124,10 +128,10 @@ class SourceTree:
 
     def _longest_tail(self, path: str) -> str | None:
         parts = path.split("/")[-_DEEPEST_PATH:]
-        tails = (self._spelling("/".join(parts[start:])) for start in range(len(parts)))
+        tails = (self.spelling("/".join(parts[start:])) for start in range(len(parts)))
         return next(filter(None, tails), None)
 
-    def _spelling(self, path: str) -> str | None:
+    def spelling(self, path: str) -> str | None:
         """The path as it is spelled on disk, ignoring letter case only where no exact name exists."""
         found = ""
         for part in path.split("/"):

@@ -72,5 +72,6 @@ def _placed(raw: Raw) -> _Result:
     if (entry := result.entry) is None:
         raise ValueError("another program added a result")
     lead, fingerprint = entry.members[0], result.partial_fingerprints.ours
-    rank = rank_of(entry.priority, entry.severity, lead.file, lead.line, lead.column, fingerprint)
+    engines = len({member.engine for member in entry.members})
+    rank = rank_of(entry.priority, entry.severity, lead.file, lead.line, lead.column, fingerprint, engines)
     return _Result(rank, lead.file, result.rule_id, raw)
