@@ -1,0 +1,60 @@
+"""CodeRabbit: a line of labels, then a bold title. Nitpicks and the like are only in the review's body."""
+
+import re
+from dataclasses import replace
+
+from revsynth.converters.bots.markup import Block
+from revsynth.converters.bots.remarks import Bot, Remark, Summary, take_label, take_opening, titled_remark
+from revsynth.converters.bots.sections import Entry, ranges_in, read_sections
+
+_LABEL = r"[^\w\x00-\x7f]+ ?[^\n|·]{1,60}"
+# The labels are joined by bars or dots, and at least the first of them starts with an emoji.
+_LABELS = re.compile(
+    rf"{_LABEL}(?:[|·][^\n|·]{{1,60}})*(?:\n|$)|[\w &]{{1,40}}(?:[|·][^\n|·]{{1,40}})+(?:\n|$)"
+)
+_LEVEL = re.compile(r"(?:^|[|·])\W*(Critical|Major|Minor|Trivial|Info)\s*(?:[|·]|$)")
+_KIND = re.compile(r"Potential issue|Refactor suggestion|Nitpick|Verification")
+_ALSO = re.compile(r"Also applies to: [\d, -]+$")
+_SECTION = re.compile(
+    r"(?:(?:nitpick|trivial|minor|major|critical|duplicate|other|actionable) comments|outside (?:the )?diff"
+    r"|comments failed to post)[^\n(]{0,60}\(\d+\)",
+    re.IGNORECASE,
+)
+
+
+def read_comment(blocks: list[Block]) -> Remark:
+    found, rest = take_opening(blocks, _LABELS)
+    labels = found[0].strip() if found else ""
+    level = _LEVEL.search(labels)
+    if not level and not _KIND.search(labels):
+        labels, rest = "", blocks
+    also, rest = take_label(rest, _ALSO)
+    remark = _rated(titled_remark(rest), level[1] if level else "Nitpick" if "Nitpick" in labels else None)
+    category = re.sub(r"^\W+", "", re.split("[|·]", labels)[0]).strip()
+    is_category = category and not _KIND.match(category) and not _LEVEL.match(category)
+    return replace(
+        remark, category=category if is_category else None, elsewhere=ranges_in(also[0], "") if also else ()
+    )
+
+
+def read_summary(blocks: list[Block]) -> Summary:
+    return read_sections(blocks, _SECTION, _read_entry)
+
+
+def _read_entry(entry: Entry, heading: str) -> Remark:
+    remark = read_comment(entry.blocks)
+    parts = [part.strip() for part in re.split("[|·]", entry.summary.text)] if entry.summary else []
+    titles = [part for part in parts if part and not _LEVEL.match(part)]
+    remark = replace(remark, title=remark.title or max(titles, key=len, default=None))
+    if remark.severity:
+        return remark
+    level = _LEVEL.search("|".join(parts)) or re.search(r"(Nitpick|Trivial|Minor|Major|Critical)", heading)
+    return _rated(remark, level[1] if level else None)
+
+
+def _rated(remark: Remark, word: str | None) -> Remark:
+    """Minor is the third of its four levels, so it is not the lowest."""
+    return remark.rated(word, "medium" if word == "Minor" else None)
+
+
+BOT = Bot("coderabbit", ("coderabbitai[bot]",), read_comment, read_summary)

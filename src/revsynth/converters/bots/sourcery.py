@@ -1,0 +1,36 @@
+"""Sourcery: a conventional comment such as `issue (bug_risk):`. The review's body adds remarks with no place."""
+
+import re
+from dataclasses import replace
+
+from revsynth.converters.bots.markup import Block
+from revsynth.converters.bots.remarks import Bot, Remark, Summary, opening, plain_remark, take_opening
+
+_KIND = re.compile(r"\W*(issue|suggestion|nitpick|question|security|praise)(?: \(([^)\n]{1,100})\))?:")
+_HAS_GENERAL_REMARKS = re.compile(r"high level feedback|here's some feedback")
+
+
+def read_comment(blocks: list[Block]) -> Remark:
+    kind, rest = take_opening(blocks, _KIND)
+    first = opening(rest)
+    if kind is None or first is None:
+        return plain_remark(blocks)
+    remark = plain_remark([block for block in rest if block is not first], " ".join(first.text.split()))
+    category = "security" if kind[1] == "security" else kind[2]
+    # Its other kinds say nothing of how severe a finding is.
+    return replace(remark, category=category).rated(kind[1] if kind[1] in ("nitpick", "question") else None)
+
+
+def read_summary(blocks: list[Block]) -> Summary:
+    """The body also repeats each inline comment, in a prompt for agents, and those are not read again."""
+    remarks: list[Remark] = []
+    is_in_list = False
+    for block in blocks:
+        if block.kind == "item" and is_in_list:
+            remarks.append(Remark(block.text))
+        else:
+            is_in_list = block.is_prose and _HAS_GENERAL_REMARKS.search(block.plain) is not None
+    return Summary(remarks)
+
+
+BOT = Bot("sourcery", ("sourcery-ai[bot]",), read_comment, read_summary)

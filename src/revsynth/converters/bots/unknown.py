@@ -1,0 +1,18 @@
+"""Any other bot. Its comments are read as plain text."""
+
+import re
+
+from revsynth.converters.bots.markup import Block
+from revsynth.converters.bots.remarks import Bot, Summary, plain_remark
+
+_NAMES_A_LINE = re.compile(r"(?<![\w./@:-])[\w./-]{1,200}\.[a-z]\w{0,9}(?::|#L)\d")
+
+
+def read_summary(blocks: list[Block]) -> Summary:
+    """Most bots report deployments or coverage. A text that names a line of code is kept, as one finding."""
+    remark = plain_remark(blocks)
+    return Summary([remark] if _NAMES_A_LINE.search(remark.description) else [])
+
+
+def bot_named(login: str) -> Bot:
+    return Bot(login, (login,), plain_remark, read_summary)

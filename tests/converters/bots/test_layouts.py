@@ -1,0 +1,307 @@
+"""Each bot's layouts. The texts were written for these tests, in the layouts that the bots are reported to use."""
+
+import pytest
+
+from tests.converters.bots.posts import findings_of, inline, review, runs_of
+
+TITLE, TEXT = "Guard the empty cart.", "`total()` divides by zero when the cart is empty."
+PROMPT = "<details>\n<summary>🤖 Prompt for AI Agents</summary>\n\n```\nFix the cart.\n```\n\n</details>"
+RABBIT, COPILOT = "coderabbitai[bot]", "copilot-pull-request-reviewer[bot]"
+CODEX_TITLE = f"**<sub><sub>![P1 Badge](https://img.example/P1)</sub></sub>  {TITLE}**"
+QODO_TITLE = f"1\\. {TITLE} <code>🐞 Bug</code> <code>✓ Correctness</code>"
+QODO_TEXT = "<pre>\n<b><i>total()</i></b> divides by zero when the cart is empty.\n</pre>"
+
+COMMENTS = {
+    "coderabbit": (
+        RABBIT,
+        f"_⚠️ Potential issue_ | _🟠 Major_\n\n**{TITLE}**\n\n{TEXT}\n\n{PROMPT}",
+        TITLE,
+        "high",
+    ),
+    "coderabbit category": (
+        RABBIT,
+        f"_🎯 Functional Correctness_ | _🟡 Minor_ | _⚡ Quick win_\n\n<details>\n<summary>🧩 Analysis chain</summary>"
+        f"\n\n**Not this.**\n\n</details>\n\n**{TITLE}**  \n{TEXT}\n\n<!-- cr-comment:v1:ab12 -->\n\n"
+        "_Source: Coding guidelines_\n\n✅ Addressed in commit 0123abc",
+        TITLE,
+        "medium",
+    ),
+    "coderabbit bold": (
+        RABBIT,
+        f"**🔒 Security** · **🔴 Critical** · **Heavy lift**\n\n**{TITLE}**\n\n{TEXT}",
+        TITLE,
+        "critical",
+    ),
+    "coderabbit nitpick": (RABBIT, f"_🧹 Nitpick (assertive)_\n\n**{TITLE}**\n\n{TEXT}", TITLE, "low"),
+    "coderabbit bare": (RABBIT, f"**{TITLE}**\n\n{TEXT}", TITLE, "medium"),
+    "copilot": ("Copilot", f"[nitpick] {TEXT}\n```suggestion\nx = 1\n```", None, "low"),
+    "bugbot": (
+        "cursor[bot]",
+        f"### {TITLE}\n\n**High Severity**\n\n<!-- DESCRIPTION START -->\n{TEXT}\n<!-- DESCRIPTION END -->\n\n"
+        '<!-- BUGBOT_BUG_ID: 1 -->\n<a href="https://x.example"><img alt="Fix in Cursor" src="x"></a>&nbsp;',
+        TITLE,
+        "high",
+    ),
+    "bugbot hidden level": (
+        "cursor[bot]",
+        f"### Bug: {TITLE}\n\n<!-- **Low Severity** -->\n\n{TEXT}",
+        TITLE,
+        "low",
+    ),
+    "greptile": (
+        "greptile-apps[bot]",
+        f'<a href="#"><img alt="P0" src="x"></a> <a href="#"><img alt="security" src="x"></a> **{TITLE}**\n\n{TEXT}'
+        "\n\n<details><summary>Prompt To Fix With AI</summary>\n\n`````markdown\nFix it.\n`````\n</details>",
+        TITLE,
+        "critical",
+    ),
+    "greptile kind": ("greptile-apps[bot]", f"**logic:** {TEXT}", None, "medium"),
+    "gemini": (
+        "gemini-code-assist[bot]",
+        f"![security-medium](https://x/a.svg) ![high](https://x/b.svg)\n\n{TEXT}",
+        None,
+        "high",
+    ),
+    "codex": (
+        "chatgpt-codex-connector[bot]",
+        f"{CODEX_TITLE}\n\n{TEXT}\n\nUseful? React with 👍 / 👎.",
+        TITLE,
+        "high",
+    ),
+    "claude": (
+        "claude[bot]",
+        f"🔴 {TEXT}\n\n<details>\n<summary>Why this was flagged</summary>\n\nI traced it.\n\n</details>",
+        None,
+        "high",
+    ),
+    "claude named": ("claude[bot]", f"🟣 **Pre-existing:** {TEXT}", None, "low"),
+    "qodo": (
+        "qodo-free-for-open-source-projects[bot]",
+        f'<img src="x" alt="Remediation recommended">\n\n{QODO_TITLE}\n\n{QODO_TEXT}\n\n'
+        "<details>\n<summary><strong>Agent Prompt</strong></summary>\n\n```\nFix it.\n```\n</details>",
+        TITLE,
+        "medium",
+    ),
+    "sourcery": ("sourcery-ai[bot]", f"**🚨 issue (security):** {TITLE}\n\n{TEXT}", TITLE, "medium"),
+    "seer": (
+        "sentry[bot]",
+        f"**Bug:** {TEXT}\n<sub>Severity: CRITICAL</sub>\n<!-- BUG_PREDICTION -->\n\n<details>\n<summary>"
+        f"<b title='1'>Suggested Fix</b></summary>\n\nReturn early.\n</details>\n\n{PROMPT}\n\n"
+        "<sub>Did we get this right? :+1: / :-1: to inform future reviews.</sub>",
+        None,
+        "critical",
+    ),
+    "new-reviewer[bot]": (
+        "new-reviewer[bot]",
+        f"![logo](https://x/logo.png) {TEXT}\n<!-- id: 3 -->",
+        None,
+        "medium",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", COMMENTS)
+@pytest.mark.parametrize("line_break", ["\n", "\r\n"])
+def test_a_comment_keeps_its_words_and_loses_its_markup(name, line_break):
+    login, body, title, severity = COMMENTS[name]
+    [found] = findings_of(inline(login, body.replace("\n", line_break), 41, start_line=10))
+    assert (found.reviewer, found.engine) == (name.split()[0],) * 2
+    assert (found.title, found.description, found.severity) == (title, TEXT, severity)
+    assert (found.id, found.file, found.line, found.end_line) == ("41", "shop/cart.py", 10, 12)
+    assert found.url.endswith("#discussion_r41")
+    assert found.is_posted
+
+
+def quoted(text):
+    return "\n".join(f"> {line}" for line in text.split("\n"))
+
+
+def folded(summary, content):
+    return f"<details>\n<summary>{summary}</summary><blockquote>\n\n{content}\n\n</blockquote></details>"
+
+
+ENTRY = f"`10-12`: _⚠️ Potential issue_ | _🟠 Major_\n\n**{TITLE}**\n\n{TEXT}\n\n{PROMPT}"
+PRAISE = folded("🔇 Additional comments (1)", folded("shop/cart.py (1)", "`1-2`: **LGTM!**"))
+SUMMARIES = {
+    "nitpicks by file": (
+        RABBIT,
+        "**Actionable comments posted: 0**\n\n"
+        + folded("🧹 Nitpick comments (1)", folded("shop/cart.py (1)", f"`10-12`: **{TITLE}**\n\n{TEXT}"))
+        + "\n\n"
+        + folded("📜 Review details", PRAISE),
+        "low",
+    ),
+    "outside the diff": (
+        RABBIT,
+        quoted(
+            "[!CAUTION]\n\n" + folded("⚠️ Outside diff range comments (1)", folded("shop/cart.py (1)", ENTRY))
+        ),
+        "high",
+    ),
+    "minor, with lines after the path": (
+        RABBIT,
+        folded("🟡 Minor comments (1)", folded("shop/cart.py-10-12 (1)", f"`10-12`: **{TITLE}**\n\n{TEXT}")),
+        "medium",
+    ),
+    "one section for each finding": (
+        RABBIT,
+        folded(
+            "🧹 Nitpick comments (1)",
+            folded(f"<em>🔵 Trivial</em> · {TITLE} · <code>shop/cart.py:10-12</code>", TEXT),
+        ),
+        "low",
+    ),
+    "a short name in the summary": (
+        RABBIT,
+        quoted(
+            "**⚠️ Outside diff range comments (1)**\n\n"
+            + folded(
+                f"<em>🟠 Major</em> · {TITLE} · <code>cart.py:10-12</code>",
+                f"`shop/cart.py:10-12`\n_🎯 Correctness_ | _🟠 Major_\n\n**{TITLE}**\n\n{TEXT}",
+            )
+        )
+        + "\n\n"
+        + folded("📜 Review details", PRAISE),
+        "high",
+    ),
+    "suppressed": (
+        COPILOT,
+        "Copilot generated no new comments.\n\n<details>\n<summary>Comments suppressed due to low confidence (1)"
+        f"</summary>\n\n**shop/cart.py:10**\n* {TEXT}\n```\nreturn cost / count\n```\n</details>",
+        "medium",
+    ),
+    "suppressed under a heading": (
+        COPILOT,
+        "<details>\n<summary>Review details</summary>\n\n### Suppressed comments (1)\n\n**Previously missed (1)**\n\n"
+        f"**shop/cart.py:10**\n* {TEXT}\n\n- **Files reviewed:** 1/1\n</details>",
+        "medium",
+    ),
+    "previously missed": (
+        COPILOT,
+        "<!-- ccr-overview-v2 -->\n\n"
+        + folded("<strong>Open (1)</strong>", '- <img alt="Low severity" src="x"> [Old](#discussion_r1)')
+        + "\n\n"
+        + folded(
+            "<strong>Previously missed (1)</strong>",
+            "In code that has not changed\n\n"
+            + folded(
+                f'<picture><img alt="High severity"></picture> {TITLE}', f"`shop/\u200bcart.py:10`\n\n{TEXT}"
+            ),
+        ),
+        "high",
+    ),
+    "greptile": (
+        "greptile-apps[bot]",
+        "<h3>Summary</h3>\n\n<!-- greptile_failed_comments -->\n"
+        + folded(
+            "<h3>Comments Outside Diff (1)</h3>",
+            f'1. `shop/cart.py`, line 10-12 ([link](https://x)) \n\n   <img alt="P1" src="x"> **{TITLE}**\n\n   {TEXT}',
+        ),
+        "high",
+    ),
+    "gemini": (
+        "gemini-code-assist[bot]",
+        "## Code Review\n\nLooks fine.\n\n"
+        + folded(
+            "I could not place these.", f"### shop/cart.py (10-12)\n\n![critical](https://x/c.svg)\n\n{TEXT}"
+        ),
+        "critical",
+    ),
+    "codex": (
+        "chatgpt-codex-connector[bot]",
+        f"### 💡 Codex Review\n\nhttps://github.com/acme/shop/blob/0a1b/shop/cart.py#L10-L12\n{CODEX_TITLE}\n\n{TEXT}\n\n"
+        + folded("💬 About Codex in GitHub", "Reviews are triggered by you."),
+        "high",
+    ),
+    "claude": ("claude[bot]", f"Additional findings:\n\n- 🟡 `shop/cart.py:10-12` — {TEXT}", "low"),
+    "qodo": (
+        "qodo-code-review[bot]",
+        '<h3>Code Review by Qodo</h3>\n\n<code>🐞 Bugs (1)</code>\n\n<img src="x" alt="Action required">\n\n'
+        + folded(
+            QODO_TITLE.replace("\\", ""),
+            quoted(
+                folded("Description", QODO_TEXT)
+                + "\n\n"
+                + folded("Code", "<code>[shop/cart.py[R10-12]](https://x)</code>\n\n```diff\n+x\n```")
+            ),
+        ),
+        "high",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SUMMARIES)
+def test_a_finding_in_a_summary_is_read(name):
+    login, body, severity = SUMMARIES[name]
+    [run] = runs_of(review(login, body))
+    [found] = run.findings
+    assert run.status == "ok"
+    assert (found.file, found.line, found.severity, found.description) == ("shop/cart.py", 10, severity, TEXT)
+    assert found.title == (TITLE if TITLE in body else None)
+
+
+def test_a_section_that_announces_more_than_was_read_makes_the_run_partial():
+    [run] = runs_of(review(RABBIT, folded("🧹 Nitpick comments (3)", folded("shop/cart.py (3)", ENTRY))))
+    assert (run.status, len(run.findings)) == ("partial", 1)
+    assert "1 of the findings under 'Nitpick comments (3)'" in run.reason
+
+
+def test_a_section_in_an_unknown_layout_is_kept_as_text():
+    [run] = runs_of(review(RABBIT, folded("Minor comments (1)", f"In the cart, near the top. {TEXT}")))
+    assert run.status == "partial"
+    assert run.findings[0].description.endswith(TEXT)
+
+
+@pytest.mark.parametrize("login", sorted({login for login, *_ in COMMENTS.values()}))
+def test_a_comment_in_an_unknown_layout_is_kept_as_text(login):
+    body = (
+        "<table><tr><td>Risk</td><td>A `List<String>` is not a Set<Item> or a <script>.</td></tr></table>\n\n"
+    )
+    [found] = findings_of(inline(login, body + folded("More", "It **breaks** checkout.")))
+    assert (
+        found.description
+        == "Risk A `List<String>` is not a Set<Item> or a <script>.\n\nMore\n\nIt breaks checkout."
+    )
+
+
+def test_a_finding_that_a_summary_repeats_counts_once():
+    login, summary, _ = SUMMARIES["qodo"]
+    comment = inline(login, COMMENTS["qodo"][1], is_resolved=True)
+    assert [(each.id, each.hidden) for each in findings_of(review(login, summary), comment)] == [
+        ("1", "resolved")
+    ]
+    login, nitpicks, _ = SUMMARIES["nitpicks by file"]
+    assert [each.id for each in findings_of(review(login, nitpicks, 1), review(login, nitpicks, 2))] == ["2"]
+
+
+def test_sourcery_s_general_remarks_have_no_place():
+    repeat = f"~~~markdown\n<issue_to_address>\n**issue:** {TITLE}\n</issue_to_address>\n~~~"
+    body = (
+        f"Hey - I've left some high level feedback:\n\n- {TEXT}\n\n{folded('Prompt for AI Agents', repeat)}"
+    )
+    assert [(each.file, each.description) for each in findings_of(review("sourcery-ai[bot]", body))] == [
+        (None, TEXT)
+    ]
+
+
+def test_further_places_are_kept():
+    places = "<!-- LOCATIONS START\nshop/cart.py#L11-L12\ntests/test_cart.py#L3-L4\nLOCATIONS END -->"
+    bugbot, rabbit = findings_of(
+        inline("cursor[bot]", f"### {TITLE}\n\n{TEXT}\n\n{places}"),
+        inline(RABBIT, f"**{TITLE}**\n\n{TEXT}\n\nAlso applies to: 20-21, 30-30"),
+    )
+    assert [(each.file, each.line) for each in bugbot.related] == [("tests/test_cart.py", 3)]
+    assert [(each.file, each.line) for each in rabbit.related] == [("shop/cart.py", 20), ("shop/cart.py", 30)]
+    assert rabbit.description == TEXT
+
+
+def test_seer_marks_what_is_fixed():
+    [found] = findings_of(inline("sentry[bot]", f"*Resolved in `0123abc`*\n\n{COMMENTS['seer'][1]}"))
+    assert (found.hidden, found.description, found.advice) == ("resolved", TEXT, "Return early.")
+
+
+def test_another_bot_s_summary_counts_only_if_it_names_a_line():
+    deployed = review("deploy[bot]", "The preview is at https://shop.example.com:8443/cart.")
+    assert runs_of(deployed) == []
+    [found] = findings_of(review("new-reviewer[bot]", "The loop at `shop/cart.py:10` never ends."))
+    assert (found.file, found.description) == (None, "The loop at `shop/cart.py:10` never ends.")
