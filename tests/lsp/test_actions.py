@@ -44,7 +44,7 @@ def test_hover_has_why_it_matters_the_fix_and_each_reviewers_words(editor, work,
 
 def test_reviewers_text_and_links_stay_text(editor, work):
     app = work.root / work.write("app.py", SOURCE)
-    tool = {"name": "lint", "rules": [{"id": "R1", "helpUri": "command:check_state.action.quit"}]}
+    tool = {"name": "lint", "rules": [{"id": "R1", "helpUri": "command:workbench.action.quit"}]}
     work.write("scan.sarif", sarif_log(sarif_result("![a](b.png) <img src=c> \x1b[31m"), tool=tool))
     editor.add_folder(work.root, reports=["scan.sarif"])
 

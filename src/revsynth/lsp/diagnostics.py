@@ -34,7 +34,7 @@ def diagnostics_of(path: Path, workspace: Workspace) -> list[types.Diagnostic]:
     found = [diagnostic(each, workspace) for each in shown[:MOST_PER_FILE]]
     if len(shown) > MOST_PER_FILE:
         top = types.Range(types.Position(0, 0), types.Position(0, 0))
-        note = f"Only the {MOST_PER_FILE - 1:,} most urgent findings in this file are marked."
+        note = f"Only the {MOST_PER_FILE - 1:,} most urgent issues in this file are marked."
         found[-1] = types.Diagnostic(top, note, types.DiagnosticSeverity.Information, source=SOURCE)
     return found
 
@@ -43,10 +43,10 @@ def diagnostic(shown: Shown, workspace: Workspace) -> types.Diagnostic:
     issue = shown.issue
     # The link is shown on the rule's name, so both come from one member.
     named = next((m for m in issue.members if m.rule and is_web_link(m.help_url)), issue.anchor)
-    link = named.help_url if named.rule else issue.help_url
+    link = named.help_url if named.rule else next((m.url for m in issue.members if m.url), issue.help_url)
     return types.Diagnostic(
         range=issue_range(issue, shown.document.lines, workspace.unit),
-        message=f"{headline(issue)} ({flagged_by(issue)})",
+        message=f"{headline(issue)} ({flagged_by(issue)}{'; outdated' if is_outdated(issue) else ''})",
         severity=_SEVERITIES[issue.severity],
         code=_one_line(named.rule or issue.topic or named.category or issue.nature, 80),
         code_description=types.CodeDescription(link) if link and is_web_link(link) else None,
@@ -63,6 +63,11 @@ def flagged_by(issue: Issue) -> str:
     """`claude, ruff`. An AI reviewer's engine says more than its brief does."""
     names = (m.reviewer if m.tool or m.engine == UNNAMED_ENGINE else m.engine for m in issue.members)
     return _one_line(", ".join(dict.fromkeys(names)), 100)
+
+
+def is_outdated(issue: Issue) -> bool:
+    """Whether no reviewer has seen the code as it is, so that the line may be wrong."""
+    return all(member.is_outdated for member in issue.members)
 
 
 def is_web_link(link: str | None) -> bool:
@@ -82,7 +87,7 @@ def _related(shown: Shown, workspace: Workspace) -> Iterator[types.DiagnosticRel
 def _other_places(issue: Issue) -> Iterator[Location]:
     for member in issue.members:
         is_opinion = issue.classification == "CHALLENGE" and member.judgement
-        if is_opinion or member.line != issue.line:
+        if is_opinion or (member.file, member.line) != (issue.file, issue.line):
             verdict = f" says {member.severity}" if is_opinion else ""
             words = f"{reviewer_label(member)}{verdict}: {member.description}"
             yield Location(

@@ -1,4 +1,4 @@
-"""What the editor shows over a finding. The diagnostic beside it already has the headline."""
+"""What the editor shows over an issue. The diagnostic beside it already has the headline."""
 
 import textwrap
 from collections import defaultdict
@@ -8,12 +8,12 @@ from urllib.parse import quote
 
 from lsprotocol import types
 
-from revsynth.lsp.diagnostics import is_web_link
+from revsynth.lsp.diagnostics import is_outdated, is_web_link
 from revsynth.lsp.ranges import issue_range
 from revsynth.lsp.workspace import Workspace, path_of
 from revsynth.model import Finding, Issue
 from revsynth.reports.markdown_text import escape_line, fenced, inline_code
-from revsynth.reports.wording import dispute, one_line, reviewer_label, short_id
+from revsynth.reports.wording import dispute, one_line, reviewer_label, short_id, where
 
 _MOST_ISSUES = 5
 _MOST_OPINIONS = 12
@@ -44,6 +44,8 @@ def _paragraphs(issue: Issue) -> Iterator[str]:
     if opinions := dispute(issue):
         facts.append(f"disputed: {_text(opinions)}")
     yield " · ".join([*facts, inline_code(short_id(issue))])
+    if is_outdated(issue):
+        yield "**Outdated:** the code has changed since it was reviewed, so the line may be wrong."
     if impact := next(filter(None, (m.impact or m.performance_impact for m in issue.members)), None):
         yield f"**Why it matters:** {_text(impact)}"
     coder = next((member for member in issue.members if member.fix_code), None)
@@ -52,6 +54,14 @@ def _paragraphs(issue: Issue) -> Iterator[str]:
     if coder and coder.fix_code:
         yield fenced(textwrap.dedent(coder.fix_code), coder.fix_code_language)
     yield "\n".join(_opinions(issue))
+    if places := _other_places(issue):
+        yield f"**Also at:** {', '.join(map(inline_code, places))}"
+
+
+def _other_places(issue: Issue) -> list[str]:
+    """Bots anchor one fault at its definition, its caller or its test."""
+    places = dict.fromkeys(where(member) for member in issue.members if member.is_posted)
+    return [place for place in places if place != where(issue)][:_MOST_OPINIONS]
 
 
 def _opinions(issue: Issue) -> Iterator[str]:
@@ -67,9 +77,9 @@ def _opinions(issue: Issue) -> Iterator[str]:
 
 def _name(member: Finding) -> str:
     name = _text(reviewer_label(member))
-    if member.help_url and is_web_link(member.help_url):
-        name = f"[{name}]({quote(member.help_url, safe=':/?#&=%+@,;')})"
-    return f"**{name}**"
+    if link := next(filter(is_web_link, (member.url, member.help_url)), None):
+        name = f"[{name}]({quote(link, safe=':/?#&=%+@,;')})"
+    return f"**{name}** (outdated)" if member.is_outdated else f"**{name}**"
 
 
 def _text(untrusted: str) -> str:

@@ -1,11 +1,12 @@
 """The answer to `revsynth/findings`: one ranked list, which diagnostics cannot express."""
 
 import heapq
+from collections import Counter
 
-from revsynth.lsp.diagnostics import flagged_by, headline
+from revsynth.lsp.diagnostics import flagged_by, headline, is_outdated
 from revsynth.lsp.ranges import issue_range
 from revsynth.lsp.workspace import Shown, Workspace
-from revsynth.reports.wording import dispute, hidden_tally, one_line
+from revsynth.reports.wording import dispute, one_line, reason_tally
 from revsynth.service.editor.buffer import rank
 from revsynth.system.values import Json
 
@@ -17,14 +18,17 @@ _MOST_LISTED = 2000
 
 
 def listing(workspace: Workspace) -> Json:
+    snapshots = workspace.snapshots()
     shown = [each for path in workspace.paths() for each in workspace.shown(path)]
     first = heapq.nsmallest(_MOST_LISTED, shown, key=lambda each: rank(each.saved))
     return {
         "findings": [_entry(each, workspace) for each in first],
         "total": len(shown),
-        "reviewed": any(snapshot.review.runs for snapshot in workspace.snapshots()),
-        "problems": _problems(workspace),
-        "hidden": _hidden(workspace),
+        "reviewed": any(snapshot.review.runs for snapshot in snapshots),
+        "problems": list(
+            dict.fromkeys(one_line(each) for snapshot in snapshots for each in snapshot.problems)
+        ),
+        "hidden": _not_shown(workspace),
     }
 
 
@@ -40,25 +44,24 @@ def _entry(shown: Shown, workspace: Workspace) -> Json:
         "confidence": issue.confidence,
         "flaggedBy": flagged_by(issue),
         "dispute": dispute(issue),
+        "outdated": is_outdated(issue),
     }
 
 
-def _problems(workspace: Workspace) -> list[str]:
-    """Why the list may be incomplete."""
-    problems: list[str] = []
-    for snapshot in workspace.snapshots():
-        problems += snapshot.errors
-        for run in snapshot.review.runs:
-            reason = one_line(run.reason or "no reason given", 300)
-            if run.status != "ok" and not any(reason in error for error in snapshot.errors):
-                problems.append(f"{run.reviewer}: {run.status}: {reason}")
-    return list(dict.fromkeys(map(one_line, problems)))
-
-
-def _hidden(workspace: Workspace) -> str:
-    parts = []
-    for snapshot in workspace.snapshots():
-        parts.append(hidden_tally(snapshot.review))
-        if snapshot.outdated:
-            parts.append(f"{snapshot.outdated:,} about code that is gone")
-    return ", ".join(dict.fromkeys(filter(None, parts)))
+def _not_shown(workspace: Workspace) -> str:
+    """Folders of one repository know the same issues, and each is counted once."""
+    snapshots = workspace.snapshots()
+    hidden = {(path, issue.fingerprint): issue.hidden for each in snapshots for path, issue in each.hidden}
+    elsewhere = {
+        (path, issue.fingerprint)
+        for each in snapshots
+        for path, issue in each.elsewhere
+        if not workspace.folder_of(path)
+    }
+    gone = sum(each.gone for each in snapshots)
+    parts = [
+        reason_tally(Counter(filter(None, hidden.values()))),
+        f"{gone:,} about code that is gone" if gone else "",
+        f"{len(elsewhere):,} outside the open folder" if elsewhere else "",
+    ]
+    return ", ".join(filter(None, parts))

@@ -9,9 +9,13 @@ from revsynth.source.edits import ColumnUnit, length_in
 
 
 def issue_range(issue: Issue, lines: Sequence[str], unit: ColumnUnit) -> Range:
-    """The lead's place, or a linter's more exact one on the same line."""
-    exact = (member for member in issue.members if member.column and member.line == issue.line)
-    return marked_range(next(exact, issue.lead), lines, unit)
+    """The most exact place that a member gives on the issue's line."""
+    if len(issue.members) == 1:
+        return marked_range(issue.lead, lines, unit)
+    on_line = (member for member in issue.members if (member.file, member.line) == (issue.file, issue.line))
+    return marked_range(
+        min(on_line, key=lambda member: (not member.end_column, not member.column)), lines, unit
+    )
 
 
 def marked_range(place: Finding | Location, lines: Sequence[str], unit: ColumnUnit) -> Range:

@@ -1,39 +1,52 @@
 """Run `revsynth check` for the editor. It stores its findings, and the folder is loaded again."""
 
 import asyncio
+import re
 import sys
 import threading
 import uuid
-from collections.abc import AsyncIterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
+import click
 import msgspec
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from revsynth.errors import PASSED, RevsynthError
 from revsynth.lsp.session import Session
-from revsynth.reports.wording import count
+from revsynth.model import HiddenReason, Run
+from revsynth.reports.wording import count, reason_tally
 from revsynth.service.editor.folder import Folder
+from revsynth.service.editor.problems import problems_of
 from revsynth.system import process
+from revsynth.system.values import Json
+
+_WARNING = re.compile(r"^warning: (.*?)\r?$", re.MULTILINE)
+
+
+class _Report(msgspec.Struct):
+    runs: list[Run]
 
 
 class Reviews:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._running: dict[tuple[Path, Sequence[str]], threading.Event] = {}
-        self._save_troubles: dict[Path, str] = {}
+        # Saving the same file again must not repeat a message.
+        self._told_on_save: dict[Path, set[str]] = defaultdict(set)
 
     @property
     def _is_trusted(self) -> bool:
         return self._session.options.get("trusted") is not False
 
     def review_file(self, folder: Folder, path: Path) -> None:
-        self._session.start(self._on_request(folder, ("--", str(path)), path.name))
+        self._session.start(self._review_file(folder, path))
 
     def review_staged(self, folder: Folder) -> None:
-        self._session.start(self._on_request(folder, ("--staged",), f"staged changes in {folder.root.name}"))
+        self._session.start(self._review_staged(folder))
 
     def lint_saved(self, folder: Folder, path: Path) -> None:
         if folder.settings.lint_on_save and self._is_trusted:
@@ -43,27 +56,54 @@ class Reviews:
         for cancel in self._running.values():
             cancel.set()
 
-    async def _on_request(self, folder: Folder, arguments: Sequence[str], subject: str) -> None:
+    async def _review_file(self, folder: Folder, path: Path) -> None:
+        """The count is of what the editor shows, which includes other reports' issues."""
+        if await self._on_request(folder, ("--", str(path)), path.name) and folder.snapshot:
+            shown = sum(1 for _ in self._session.findings.shown(path))
+            hidden = (issue.hidden for where, issue in folder.snapshot.hidden if where == path)
+            self._session.tell(_summary(f"{count(shown, 'issue')} in {path.name}", hidden))
+
+    async def _review_staged(self, folder: Folder) -> None:
+        subject, limits = f"staged changes in {folder.root.name}", []
+        if folder.snapshot:
+            config = folder.snapshot.project.config
+            limits = [f"--min-severity={config.min_severity}", f"--min-confidence={config.min_confidence}"]
+        if report := await self._on_request(folder, ("--staged", *limits), subject):
+            files = (folder.root / each["file"] for each in report["findings"] if each["file"])
+            outside = sum(not self._session.findings.folder_of(file) for file in files)
+            words = f"{count(len(report['findings']), 'issue')} in {subject}"
+            words += f", {outside:,} outside the open folder" if outside else ""
+            self._session.tell(_summary(words, (each["reason"] for each in report["hidden"])))
+
+    async def _on_request(self, folder: Folder, arguments: Sequence[str], subject: str) -> Json | None:
+        """Returns the JSON report, if anything was reviewed."""
         if not self._is_trusted:
             raise RevsynthError("reviewers can run a folder's code, so they only run in a trusted one")
         done = await self._check(folder, arguments, f"Reviewing {subject}")
         if done.stopped:
-            return
+            return None
+        for warning in _warnings(done):
+            self._session.tell(warning, types.MessageType.Warning)
         if done.code != PASSED:
             raise RevsynthError(f"reviewing {subject}: {_trouble(done)}")
-        report = msgspec.json.decode(done.stdout)
-        outcome = f"{count(len(report['findings']), 'finding')} in {subject}"
-        self._session.tell(outcome if report["runs"] else done.error_summary)
+        report: Json = msgspec.json.decode(done.stdout)
+        if not report["runs"]:
+            self._session.tell(_said(done).rpartition("\n")[2])
+        return report if report["runs"] else None
 
     async def _on_save(self, folder: Folder, path: Path) -> None:
-        """Quiet, but for trouble that has not been told yet."""
+        """This is quiet, but for trouble that has not been told yet."""
         done = await self._check(folder, ("--no-ai", "--", str(path)), f"Linting {path.name}")
-        if (
-            done.code != PASSED
-            and not done.stopped
-            and self._save_troubles.get(folder.root) != _trouble(done)
-        ):
-            self._save_troubles[folder.root] = _trouble(done)
+        if done.stopped:
+            return
+        told = self._told_on_save[folder.root]
+        # Most saves of a file that no linter reads, such as a note, need no word.
+        for warning in _warnings(done) if _runs(done) else ():
+            if warning not in told:
+                told.add(warning)
+                self._session.tell(warning, types.MessageType.Warning)
+        if done.code != PASSED and _trouble(done) not in told:
+            told.add(_trouble(done))
             raise RevsynthError(f"linting {path.name}: {_trouble(done)}")
 
     async def _check(self, folder: Folder, arguments: Sequence[str], title: str) -> process.Finished:
@@ -101,5 +141,26 @@ class Reviews:
             progress.end(token, types.WorkDoneProgressEnd())
 
 
+def _summary(shown: str, hidden: Iterable[HiddenReason | None]) -> str:
+    tally = reason_tally(Counter(filter(None, hidden)))
+    return f"{shown} (not shown: {tally})" if tally else shown
+
+
+def _said(done: process.Finished) -> str:
+    return click.unstyle(done.stderr.decode(errors="replace")).strip()
+
+
+def _warnings(done: process.Finished) -> list[str]:
+    return _WARNING.findall(_said(done))
+
+
+def _runs(done: process.Finished) -> list[Run]:
+    """It is empty if the check gave no report."""
+    try:
+        return msgspec.json.decode(done.stdout, type=_Report).runs
+    except msgspec.DecodeError:
+        return []
+
+
 def _trouble(done: process.Finished) -> str:
-    return done.error_summary.removeprefix("error: ")
+    return "; ".join(problems_of(_runs(done))) or done.error_summary.removeprefix("error: ")

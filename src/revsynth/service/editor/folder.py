@@ -6,20 +6,21 @@ import time
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from revsynth.config import CONFIG_FILES, Config
 from revsynth.errors import RevsynthError
 from revsynth.identity.report_file import ReportFile
 from revsynth.model import Issue, Review, Run
-from revsynth.reports.wording import one_line
+from revsynth.service.editor.problems import is_removed, problems_of, reason_of
 from revsynth.service.editor.settings import Settings
 from revsynth.service.inputs import Input, find_inputs, read_runs
-from revsynth.service.pipeline import run_pipeline
+from revsynth.service.pipeline import Outcome, run_pipeline
 from revsynth.service.project import Project, open_project
 from revsynth.source.tree import SourceTree, find_root
 from revsynth.store.baseline import FORMAT_VERSION, Baseline
-from revsynth.store.folder import FINDINGS
+from revsynth.store.folder import FINDINGS, stored_reports
 
 # None is a file that is not there.
 Stamp = tuple[int, int, int] | None
@@ -35,10 +36,15 @@ class Snapshot:
     review: Review
     # In priority order, by real path. An issue about no file is under the report that it came from.
     issues: Mapping[Path, Sequence[Issue]]
-    # How many findings are about code that is no longer there.
-    outdated: int
-    # What could not be read.
+    # The folder's hidden issues, and the shown ones in the rest of its repository.
+    hidden: Sequence[tuple[Path, Issue]]
+    elsewhere: Sequence[tuple[Path, Issue]]
+    # This many issues are about code that is no longer there.
+    gone: int
+    # These say what could not be read, and are told to the user at once.
     errors: Sequence[str]
+    # These say why the list may be incomplete, and include the errors.
+    problems: Sequence[str]
 
 
 class Folder:
@@ -85,21 +91,23 @@ class Folder:
         self._stamps |= {each.path: stamp for each, (stamp, _, _) in self._reports.items() if each.path}
 
         runs = [run for report in reports for run in report.anchored(project.tree)]
-        outdated = sum(_size(report.runs) for report in reports) - _size(runs)
-        review = run_pipeline(runs, project).review
-        return Snapshot(project, review, self._by_path(review, runs), outdated, errors)
+        gone = sum(_size(report.runs) for report in reports) - _size(runs)
+        return self._snapshot(run_pipeline(runs, project), gone, errors)
 
     def _inputs(self, settings: Settings) -> tuple[list[Input], list[str]]:
         """The reports that exist, and complaints about those that do not."""
-        inputs, missing = [Input(self.root / FINDINGS)], []
+        inputs, missing = [Input(path) for path in stored_reports(self.root)], []
         for entry in settings.reports:
             label, equals, name = (
                 ("", "", entry) if os.path.exists(self.path / entry) else entry.rpartition("=")
             )
+            path = self.real_path / os.path.expanduser(name)
             try:
-                inputs += find_inputs([f"{label}{equals}{self.real_path / os.path.expanduser(name)}"])
+                inputs += find_inputs([f"{label}{equals}{path}"])
             except (RevsynthError, OSError, ValueError) as error:
-                missing.append(str(error))
+                # A folder is empty until the first report is written.
+                if not os.path.isdir(path):
+                    missing.append(str(error).replace(f"{self.real_path}{os.sep}", ""))
         return [each for each in dict.fromkeys(inputs) if each.path and os.path.isfile(each.path)], missing
 
     def _reopen(self) -> list[str]:
@@ -126,25 +134,36 @@ class Folder:
         if not runs or any(run.status != "failed" or run.scope for run in runs):
             return stamp, old.renewed(runs, tree), None
         name = source.name.removeprefix(f"{self.real_path}{os.sep}")
-        trouble = f"{name} is not usable: {one_line(runs[0].reason or 'no reason given', 300)}"
+        trouble = f"{name} is not usable: {reason_of(runs[0])}"
         if _size(old.runs):
             return stamp, old, f"{trouble}. Its last good findings are shown."
         return stamp, old.renewed(runs, tree), trouble
 
-    def _by_path(self, review: Review, runs: Sequence[Run]) -> dict[Path, list[Issue]]:
-        sources = {(f.reviewer, f.engine): run.source for run in runs for f in run.findings if not f.file}
-        paths: dict[str, Path] = {}
-        issues = defaultdict(list)
-        for issue in review.issues:
-            name = issue.file or sources.get((issue.lead.reviewer, issue.lead.engine)) or FINDINGS
-            if name not in paths:
-                paths[name] = Path(os.path.realpath(self.root / name))
-            issues[paths[name]].append(issue)
-        return {
-            path: found
-            for path, found in issues.items()
-            if path.is_relative_to(self.real_path) or found[0].file is None
+    def _snapshot(self, outcome: Outcome, gone: int, errors: Sequence[str]) -> Snapshot:
+        project, review = outcome.project, outcome.review
+        sources = {
+            (f.reviewer, f.engine): run.source for run in outcome.runs for f in run.findings if not f.file
         }
+        real_path = cache(lambda name: Path(os.path.realpath(self.root / name)))
+        is_inside = cache(lambda path: path.is_relative_to(self.real_path))
+        issues, hidden, elsewhere = defaultdict(list), [], []
+        for issue in (*review.issues, *review.hidden):
+            path = real_path(issue.file or sources.get((issue.lead.reviewer, issue.lead.engine)) or FINDINGS)
+            if issue.file and not is_inside(path):
+                elsewhere += [] if issue.hidden else [(path, issue)]
+            elif issue.hidden:
+                hidden.append((path, issue))
+            else:
+                issues[path].append(issue)
+        unexplained = (
+            run
+            for run in review.runs
+            if run.status != "ok"
+            and not is_removed(run, project.config)
+            and not any(reason_of(run) in error for error in errors)
+        )
+        problems = [*errors, *outcome.warnings, *problems_of(unexplained)]
+        return Snapshot(project, review, dict(issues), hidden, elsewhere, gone, errors, problems)
 
 
 def _stamp(path: Path, read_since: int | None = None) -> Stamp:
