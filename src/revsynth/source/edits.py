@@ -5,13 +5,17 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import Literal
 
-from revsynth.model import Edit, Fix, Location
+from msgspec.structs import replace
+
+from revsynth.model import Edit, Finding, Fix, Location
 from revsynth.source.snippets import bounded, is_unchanged
 
 ColumnUnit = Literal["code points", "utf-16", "utf-8"]
 
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _CODE_LENGTH = 200
+# Blank lines are taken to make code at most this many times as long.
+_MOST_SPACING = 3
 _CODECS = {"code points": ("utf-32-le", 4), "utf-16": ("utf-16-le", 2), "utf-8": ("utf-8", 1)}
 
 
@@ -44,6 +48,30 @@ def lines_under(location: Location, lines: Sequence[str]) -> str | None:
 def still_applies(fix: Fix, lines: Sequence[str]) -> bool:
     """Whether every line that the fix touches reads as it did when it was reviewed."""
     return all(_reads_as_before(edit, lines) for edit in fix.edits)
+
+
+def with_replaced_lines(finding: Finding, lines: Sequence[str]) -> Finding:
+    """Record the lines that a model's code replaces. It does not say, so its finding's are the best guess."""
+    if not finding.fix_code or finding.before is not None or holds_fix_code(finding, lines):
+        return finding
+    place = Location(finding.file or "", finding.line, end_line=finding.end_line)
+    return replace(finding, before=lines_under(place, lines))
+
+
+def holds_fix_code(finding: Finding, lines: Sequence[str]) -> bool:
+    """Whether the finding's line is part of its model's code, as it is once a guard has been put around it."""
+    code = _without_spacing(split_lines(finding.fix_code or ""))
+    if not code or finding.line is None:
+        return False
+    reach = _MOST_SPACING * len(code)
+    above = _without_spacing(lines[max(finding.line - 1 - reach, 0) : finding.line - 1])
+    around = above + _without_spacing(lines[finding.line - 1 : finding.line + reach])
+    starts = range(max(len(above) - len(code) + 1, 0), min(len(above) + 1, len(around)))
+    return any(around[start] == code[0] and around[start : start + len(code)] == code for start in starts)
+
+
+def _without_spacing(lines: Iterable[str]) -> list[str]:
+    return [code for line in lines if (code := "".join(code_of(line).split()))]
 
 
 def edits_of(fixes: Iterable[Fix]) -> list[Edit]:
