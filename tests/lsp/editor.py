@@ -1,6 +1,8 @@
 """An editor that speaks the protocol to a real `revsynth lsp`. It shares no code with the server."""
 
+import atexit
 import json
+import os
 import queue
 import subprocess
 import tempfile
@@ -19,6 +21,9 @@ CAPABILITIES = {
     },
     "window": {"workDoneProgress": True, "showDocument": {"support": True}},
 }
+# Servers share it, as they share the user's cache from one start to the next.
+_CACHE = tempfile.TemporaryDirectory(prefix="revsynth-cache-")
+atexit.register(_CACHE.cleanup)
 
 
 class Editor:
@@ -32,7 +37,11 @@ class Editor:
         self._answers, self._ids, self._versions, self._inbox = {}, count(1), count(1), queue.Queue()
         self._log = tempfile.TemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
-            [REVSYNTH, "lsp", "--stdio"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self._log
+            [REVSYNTH, "lsp", "--stdio"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            env=os.environ | {"XDG_CACHE_HOME": _CACHE.name},
         )
         threading.Thread(target=self._read, daemon=True).start()
         self.request(

@@ -77,7 +77,7 @@ def test_reviewing_a_file_runs_linters_and_models_but_not_the_folders_modules(ed
 
     editor.choose(app, 0, "Review this file")
 
-    editor.told("1 finding in app.py")
+    editor.told("1 issue in app.py")
     assert lines(editor.marks(app)) == [7]
     assert (record / "model").exists()
     assert progress(editor, "begin")[0]["value"] == {
@@ -97,7 +97,7 @@ def test_staged_findings_land_on_the_work_trees_lines(editor, repo, app):
     repo.write("app.py", "import re\n" + repo.read("app.py"))
     editor.execute("revsynth.reviewStaged")
 
-    editor.told("1 finding in staged changes")
+    editor.told("1 issue in staged changes")
     assert lines(editor.marks(app)) == [8]
 
 

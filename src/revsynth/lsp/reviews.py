@@ -5,7 +5,7 @@ import re
 import sys
 import threading
 import uuid
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -17,26 +17,23 @@ from pygls.exceptions import JsonRpcException
 
 from revsynth.errors import PASSED, RevsynthError
 from revsynth.lsp.session import Session
-from revsynth.model import HiddenReason, Run
+from revsynth.model import HiddenReason
 from revsynth.reports.wording import count, reason_tally
 from revsynth.service.editor.folder import Folder
-from revsynth.service.editor.problems import problems_of
+from revsynth.service.editor.problems import problems_of, reason_of
 from revsynth.system import process
-from revsynth.system.values import Json
+from revsynth.system.values import Json, as_object
 
 _WARNING = re.compile(r"^warning: (.*?)\r?$", re.MULTILINE)
-
-
-class _Report(msgspec.Struct):
-    runs: list[Run]
+# Messages shorten a reason to different lengths, but keep at least this much of it.
+_TELLING_LENGTH = 100
 
 
 class Reviews:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._running: dict[tuple[Path, Sequence[str]], threading.Event] = {}
-        # Saving the same file again must not repeat a message.
-        self._told_on_save: dict[Path, set[str]] = defaultdict(set)
+        self._told_on_save: set[tuple[Path, str]] = set()
 
     @property
     def _is_trusted(self) -> bool:
@@ -82,29 +79,24 @@ class Reviews:
         done = await self._check(folder, arguments, f"Reviewing {subject}")
         if done.stopped:
             return None
-        for warning in _warnings(done):
-            self._session.tell(warning, types.MessageType.Warning)
-        if done.code != PASSED:
-            raise RevsynthError(f"reviewing {subject}: {_trouble(done)}")
-        report: Json = msgspec.json.decode(done.stdout)
-        if not report["runs"]:
+        for message, level in _troubles(done, folder, f"reviewing {subject}").items():
+            self._session.tell(message, level)
+        if not _has_reviewed(done):
             self._session.tell(_said(done).rpartition("\n")[2])
-        return report if report["runs"] else None
+        elif done.code == PASSED:
+            return as_object(msgspec.json.decode(done.stdout))
+        return None
 
     async def _on_save(self, folder: Folder, path: Path) -> None:
         """This is quiet, but for trouble that has not been told yet."""
         done = await self._check(folder, ("--no-ai", "--", str(path)), f"Linting {path.name}")
-        if done.stopped:
+        # Saving a file that no linter reads, such as a note, needs no word.
+        if done.stopped or not _has_reviewed(done):
             return
-        told = self._told_on_save[folder.root]
-        # Most saves of a file that no linter reads, such as a note, need no word.
-        for warning in _warnings(done) if _runs(done) else ():
-            if warning not in told:
-                told.add(warning)
-                self._session.tell(warning, types.MessageType.Warning)
-        if done.code != PASSED and _trouble(done) not in told:
-            told.add(_trouble(done))
-            raise RevsynthError(f"linting {path.name}: {_trouble(done)}")
+        for message, level in _troubles(done, folder, "linting on save").items():
+            if (folder.root, message) not in self._told_on_save:
+                self._told_on_save.add((folder.root, message))
+                self._session.tell(message, level)
 
     async def _check(self, folder: Folder, arguments: Sequence[str], title: str) -> process.Finished:
         """It replaces a run with the same arguments, whose findings would be out of date."""
@@ -150,17 +142,18 @@ def _said(done: process.Finished) -> str:
     return click.unstyle(done.stderr.decode(errors="replace")).strip()
 
 
-def _warnings(done: process.Finished) -> list[str]:
-    return _WARNING.findall(_said(done))
+def _has_reviewed(done: process.Finished) -> bool:
+    return done.code != PASSED or bool(msgspec.json.decode(done.stdout)["runs"])
 
 
-def _runs(done: process.Finished) -> list[Run]:
-    """It is empty if the check gave no report."""
-    try:
-        return msgspec.json.decode(done.stdout, type=_Report).runs
-    except msgspec.DecodeError:
-        return []
-
-
-def _trouble(done: process.Finished) -> str:
-    return "; ".join(problems_of(_runs(done))) or done.error_summary.removeprefix("error: ")
+def _troubles(done: process.Finished, folder: Folder, activity: str) -> dict[str, types.MessageType]:
+    """The check names a failed engine once for each specialist, so its stored runs are told instead."""
+    said, stored = _said(done), folder.snapshot.review.runs if folder.snapshot else ()
+    failed = [run for run in stored if run.status != "ok" and reason_of(run)[:_TELLING_LENGTH] in said]
+    reasons = {reason_of(run)[:_TELLING_LENGTH] for run in failed}
+    warnings = (each for each in _WARNING.findall(said) if not any(reason in each for reason in reasons))
+    troubles = dict.fromkeys(warnings, types.MessageType.Warning)
+    if done.code != PASSED:
+        cause = "; ".join(problems_of(failed)) or done.error_summary.removeprefix("error: ")
+        return troubles | {f"{activity}: {cause}": types.MessageType.Error}
+    return troubles | dict.fromkeys(problems_of(failed), types.MessageType.Warning)

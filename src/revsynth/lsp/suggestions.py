@@ -7,6 +7,7 @@ from revsynth.lsp.workspace import Document, Shown, Workspace
 from revsynth.model import Edit, Fix
 from revsynth.service.editor.fixes import proposed_fixes
 from revsynth.source.edits import Text, split_lines, still_applies
+from revsynth.source.python_syntax import keeping_syntax
 
 # A fix's edits, by the document that they are for.
 Changes = list[tuple[Document, list[Edit]]]
@@ -33,12 +34,21 @@ def as_diff(changes: Changes) -> str:
     return "\n".join(rows) + "\n"
 
 
+def _deletes_indented_lines(edit: Edit) -> bool:
+    return not edit.text and edit.location.column == 1 and (edit.before or "")[:1].isspace()
+
+
 def _changes(fix: Fix, shown: Shown, workspace: Workspace) -> Changes | None:
     changes = []
     for file in dict.fromkeys(edit.location.file for edit in fix.edits):
         edits = [edit for edit in fix.edits if edit.location.file == file]
         document = workspace.document(shown, file)
         if document is None or not still_applies(Fix("", tuple(edits)), document.lines):
+            return None
+        # Another fix may have left this one the last statement of its block.
+        if any(map(_deletes_indented_lines, edits)) and not keeping_syntax(
+            [Fix("", tuple(edits))], file, Text("\n".join(document.lines))
+        ):
             return None
         changes.append((document, edits))
     return changes

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from revsynth.config import CONFIG_FILES, Config
 from revsynth.errors import RevsynthError
 from revsynth.identity.report_file import ReportFile
@@ -18,9 +20,10 @@ from revsynth.service.editor.settings import Settings
 from revsynth.service.inputs import Input, find_inputs, read_runs
 from revsynth.service.pipeline import Outcome, run_pipeline
 from revsynth.service.project import Project, open_project
+from revsynth.source.edits import with_replaced_lines
 from revsynth.source.tree import SourceTree, find_root
 from revsynth.store.baseline import FORMAT_VERSION, Baseline
-from revsynth.store.folder import FINDINGS, stored_reports
+from revsynth.store.folder import COLLECTED, FINDINGS, stored_reports
 
 # None is a file that is not there.
 Stamp = tuple[int, int, int] | None
@@ -55,7 +58,7 @@ class Folder:
         self.path = path
         self.real_path = Path(os.path.realpath(path))
         # An editor may open a part of a repository, whose reviews and settings are kept at the top.
-        is_own_root = any(os.path.exists(path / name) for name in (FINDINGS, CONFIG_FILES[0]))
+        is_own_root = any(os.path.exists(path / name) for name in (FINDINGS, COLLECTED, CONFIG_FILES[0]))
         self.root = self.real_path if is_own_root else find_root(self.real_path)
         self.settings = Settings()
         self.snapshot: Snapshot | None = None
@@ -130,6 +133,12 @@ class Folder:
             runs = read_runs([Input(source.path, source.engine, ran_in=ran_in)], tree)
         except RevsynthError as error:
             return stamp, old, str(error)
+        runs = [
+            replace(
+                run, findings=tuple(with_replaced_lines(f, tree.lines(f.file or "")) for f in run.findings)
+            )
+            for run in runs
+        ]
         # A run with a scope is a record that `check` kept, so the file itself is sound.
         if not runs or any(run.status != "failed" or run.scope for run in runs):
             return stamp, old.renewed(runs, tree), None
