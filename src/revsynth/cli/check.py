@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from revsynth.cli.console import progress, say
+from revsynth.cli.console import is_person_reading, progress, say
 from revsynth.cli.options import (
     ReportOptions,
     agent_options,
@@ -23,6 +23,7 @@ from revsynth.cli.reporting import (
     terminal_view,
     warn_about,
     warn_about_missing_linters,
+    warn_about_silencers,
 )
 from revsynth.errors import BLOCKED, PASSED
 from revsynth.model import Issue
@@ -82,6 +83,7 @@ def command(**options: Any) -> None:
 
     outcome, target = checked.outcome, checked.target
     warn_about(outcome)
+    warn_about_silencers(outcome.project, target)
     warn_about_missing_linters(checked.lacking)
     if checked.context and checked.context.withheld:
         withheld = one_line(", ".join(checked.context.withheld), 300)
@@ -160,4 +162,6 @@ def _way_forward(blockers: Sequence[Issue], project: Project, target: Target, re
         ways["Skip once"] = "SKIP=revsynth git commit" if _is_hook() else "git commit --no-verify"
     elif target.scope == "all":
         ways["Accept all"] = "revsynth baseline"
+    if not is_person_reading():  # A coding agent would take any way out that it is shown.
+        ways = {"Fix it": ways["Fix it"], "Details": f"revsynth explain {short_id(blockers[0])}"}
     return "\n".join([*lines, *(f"{label + ':':<12}{way}" for label, way in ways.items())])

@@ -1,8 +1,9 @@
-"""Choose the linters, give each its files, and read what they print."""
+"""Which linters a project has, and what each needs in order to run."""
 
+import os
+import posixpath
 import re
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,20 +11,18 @@ from msgspec import structs
 
 from revsynth.config import Config, ReviewerSettings, nearest
 from revsynth.converters.formats import format_names, reader_named
-from revsynth.converters.reading import read_output
+from revsynth.converters.pattern import pattern_reader
 from revsynth.errors import RevsynthError
 from revsynth.model import Run
-from revsynth.reviewers.outcome import combine_runs, with_exit_status
+from revsynth.reviewers.outcome import USUAL_EXIT_CODES
 from revsynth.reviewers.runner import Runner
 from revsynth.source.globs import matches
-from revsynth.source.locator import Locator
-from revsynth.source.tree import SourceTree
-from revsynth.system.process import Finished
+from revsynth.source.tree import SourceTree, find_root
 from revsynth.tools.base.catalog import presets, tool_named
-from revsynth.tools.base.output import InputSource, failed
-from revsynth.tools.base.tool import FILES, Tool
+from revsynth.tools.base.tool import CACHE, FILES, SHARED_CACHE, Reader, Tool
 
-_LONGEST_COMMAND = 7_000 if sys.platform == "win32" else 100_000
+# A word that ends in an extension is taken for a file. A folder in a command is code to review.
+_FILE_NAME = re.compile(r"[^*?]*\.[A-Za-z]\w*")
 
 
 @dataclass(frozen=True)
@@ -31,91 +30,119 @@ class Linter:
     name: str
     tool: Tool
     settings: ReviewerSettings
+    # No settings name it. It runs where it can, and elsewhere it is not missed.
+    is_detected: bool = False
 
     @property
     def blank_run(self) -> Run:
         return Run(self.name, self.name.lower(), optional=self.settings.optional)
 
     @property
+    def reader(self) -> Reader | None:
+        """None leaves the format to detection."""
+        if self.settings.pattern is not None:
+            return pattern_reader(self.settings.pattern, f"reviewers.{self.name}.pattern")
+        name = self.settings.format or self.tool.format
+        return reader_named(name) if name else None
+
+    @property
     def takes_files(self) -> bool:
         return FILES in self.tool.command
 
-    def choose(self, files: Sequence[str], tree: SourceTree) -> list[str]:
-        is_skipped = self.tool.skips(tree.root)
-        return [
-            file
-            for file in files
-            if self._includes(file, tree)
-            and not matches(file, self.settings.exclude)
-            and not is_skipped(file)
-        ]
+    @property
+    def keeps_cache(self) -> bool:
+        """Whether it is quicker when it runs in the same place as last time."""
+        words = " ".join([*self.tool.command, *dict(self.tool.env).values()])
+        return self.tool.is_whole_project or CACHE in words or SHARED_CACHE in words
 
-    def command(self, tree: SourceTree, runner: Runner) -> list[str]:
-        """With the `{files}` placeholder still in it."""
-        program, *arguments = self.tool.command
-        found = runner.find(program)
-        if found is None:
-            hint = (
-                "a command is a list of words" if " " in program else "looked in .venv, node_modules and PATH"
-            )
-            raise RevsynthError(f"{program} is not installed ({hint})")
-        if not self.settings.args and not _has_rules(self.tool, tree.root):
-            raise RevsynthError(f"the project has no settings for it ({', '.join(self.tool.settings_files)})")
-        at = arguments.index(FILES) if self.takes_files else len(arguments)
-        return [
-            found,
-            *arguments[:at],
-            *self.tool.settings_args(tree.root),
-            *self.settings.args,
-            *arguments[at:],
-        ]
+    @property
+    def cwd(self) -> str | None:
+        """The folder that the settings tie it to. The root is the empty string."""
+        if self.settings.cwd is None:
+            return None
+        folder = posixpath.normpath(self.settings.cwd.replace("\\", "/"))
+        return "" if folder == "." else folder
 
-    def review(self, files: Sequence[str], tree: SourceTree, runner: Runner) -> Run:
-        try:
-            command, shares = self.command(tree, runner), self.tool.separate(files, tree.root)
-            commands = (each for share in shares for each in _with_files(command, share))
-            runs = [self._read(runner.run(each, tree.root, self.settings.timeout), tree) for each in commands]
-        except RevsynthError as error:
-            return failed(self.blank_run, str(error))
-        return combine_runs(runs, self.blank_run)
+    @property
+    def settings_patterns(self) -> tuple[str, ...]:
+        """These match the files that configure it, and those that its command names, such as a script."""
+        words = (*(self.settings.command or ()), *self.settings.args)
+        paths = (posixpath.join(self.cwd or "", word.rpartition("=")[2]) for word in words)
+        named = (f"./{posixpath.normpath(path)}" for path in paths if _FILE_NAME.fullmatch(path))
+        return (*map(_at_any_depth, self.tool.settings_files), *named)
 
-    def _includes(self, file: str, tree: SourceTree) -> bool:
+    def reads(self, file: str, tree: SourceTree) -> bool:
+        """Whether this is its kind of file, and its settings in revsynth let it have the file."""
+        if self.cwd and not file.startswith(f"{self.cwd}/"):
+            return False
+        names = (file, file.removeprefix(f"{self.cwd}/")) if self.cwd else (file,)
+        if any(matches(name, self.settings.exclude) for name in names):
+            return False
         if self.settings.include is not None:
-            return matches(file, self.settings.include)
+            return any(matches(name, self.settings.include) for name in names)
         if self.tool.shebang and "." not in file.rpartition("/")[2]:
             first_line = (tree.data(file) or b"")[:100].partition(b"\n")[0].decode(errors="replace")
             if first_line.startswith("#!") and re.search(self.tool.shebang, first_line):
                 return True
-        return matches(file, self.tool.include)
+        return any(matches(name, self.tool.include) for name in names)
 
-    def _read(self, done: Finished, tree: SourceTree) -> Run:
-        if self.tool.nothing_to_do and done.error_summary.startswith(self.tool.nothing_to_do):
-            return self.blank_run
-        if self.tool.gave_up and re.search(self.tool.gave_up, done.stdout):
-            return failed(self.blank_run, done.error_summary)
-        source, format_name = InputSource(Locator(tree), self.name), self.settings.format or self.tool.format
-        if done.stdout.strip() or (format_name and not reader_named(format_name).is_silent_when_clean):
-            return with_exit_status(
-                combine_runs(read_output(done.stdout, source, format_name), self.blank_run), done
+    def choose(self, files: Sequence[str], tree: SourceTree) -> list[str]:
+        return [file for file in files if self.reads(file, tree)]
+
+    def command(self, tree: SourceTree, runner: Runner) -> list[str]:
+        return [runner.find(self.tool.command[0]) or "/", *self.tool.command[1:], *self.settings.args]
+
+    def review(self, files: Sequence[str], tree: SourceTree, runner: Runner) -> Run:
+        from revsynth.reviewers.linting import lint
+        from revsynth.reviewers.units import units_for
+        from revsynth.source.version import open_version
+
+        with open_version(tree, {}, "base", is_lasting=False) as version:
+            version.files = list(files)
+            return lint(self, units_for(self, files, files, version, runner), version, runner)
+
+    def is_set_up_by(self, file: str) -> bool:
+        """Whether this is one of its settings files or manifests."""
+        tool = self.tool
+        return matches(file, map(_at_any_depth, (*tool.settings_files, *tool.manifests, *tool.unit_files)))
+
+    def may_run_for(self, files: Iterable[str], runner: Runner) -> bool:
+        """A quick guess from names alone, for when the version under review is not on disk yet."""
+        patterns = self.settings.include or self.tool.include
+        folders = {posixpath.dirname(f) for f in files if matches(f, patterns) or self.is_set_up_by(f)}
+        return any(not self.is_detected or runner.find(self.tool.command[0], each) for each in folders)
+
+    def can_run(self, folder: str, tree: SourceTree, runner: Runner) -> bool:
+        return self.has_settings(folder, tree) and runner.find(self.tool.command[0], folder) is not None
+
+    def has_settings(self, folder: str, tree: SourceTree) -> bool:
+        """Whether it has the settings that it needs in order to run in `folder`, if it needs any."""
+        if self.settings.args or not self.tool.needs_settings:
+            return True
+        patterns = (*self.tool.settings_files, *self.tool.manifests)
+        return any(holds(each, patterns) for each in folders_around(folder, tree))
+
+    def obstacle(self, folder: str, tree: SourceTree, runner: Runner) -> str | None:
+        """Why it cannot run in `folder`, if it cannot."""
+        program = self.tool.command[0]
+        if not (tree.root / folder).is_dir():
+            return f"its folder {folder} does not exist"
+        if runner.find(program, folder) is None:
+            hint = (
+                "a command is a list of words" if " " in program else "looked in .venv, node_modules and PATH"
             )
-        # Compilers and go vet report on standard error, where others only chat.
-        run = combine_runs(read_output(done.stderr, source, format_name), self.blank_run)
-        run = with_exit_status(run if run.findings else self.blank_run, done)
-        if format_name is None and done.stderr.strip() and run == self.blank_run:
-            return structs.replace(run, status="partial", reason=f"it only said: {done.error_summary}")
-        return run
+            return f"{program} is not installed ({hint})"
+        if not self.has_settings(folder, tree):
+            names = ", ".join(self.tool.unit_files or self.tool.settings_files)
+            return f"the project has no settings for it ({names})"
+        return None
 
 
-def linters_for(config: Config, root: Path, runner: Runner) -> list[Linter]:
-    """Those configured; with none configured, the presets that are installed."""
-    chosen = config.reviewers or {name: ReviewerSettings() for name in installed_presets(root, runner)}
-    return [Linter(name, _tool(name, settings), settings) for name, settings in chosen.items()]
-
-
-def installed_presets(root: Path, runner: Runner) -> list[str]:
-    return [
-        name for name, tool in presets().items() if runner.find(tool.command[0]) and _has_rules(tool, root)
-    ]
+def linters_for(config: Config) -> list[Linter]:
+    """Those configured; with none configured, all presets."""
+    if not config.reviewers:
+        return [Linter(name, tool, ReviewerSettings(), is_detected=True) for name, tool in presets().items()]
+    return [Linter(name, _tool(name, settings), settings) for name, settings in config.reviewers.items()]
 
 
 def presets_lacking(chosen: Sequence[str], files: Sequence[str]) -> list[str]:
@@ -126,16 +153,42 @@ def presets_lacking(chosen: Sequence[str], files: Sequence[str]) -> list[str]:
     return [tool.name for tool in suggested if any(matches(file, tool.include) for file in unread)]
 
 
+def folders_around(folder: str, tree: SourceTree) -> list[Path]:
+    """`folder` and those above it, up to the top of the repository, which may lie above the project's root."""
+    start, top = Path(os.path.normpath(tree.root / folder)), find_root(tree.root)
+    return [each for each in (start, *start.parents) if each.is_relative_to(top)]
+
+
+def holds(folder: Path, patterns: Iterable[str]) -> bool:
+    return any(any(folder.glob(each)) if "*" in each else os.path.exists(folder / each) for each in patterns)
+
+
+def _at_any_depth(pattern: str) -> str:
+    return pattern if pattern.startswith("**/") else f"**/{pattern}"
+
+
 def _tool(name: str, settings: ReviewerSettings) -> Tool:
     if settings.format is not None and settings.format not in format_names():
         guess = nearest(settings.format, format_names())
         raise RevsynthError(
             f"reviewers.{name}.format: there is no format {settings.format!r}. Did you mean {guess!r}?"
         )
+    if re.match(r"[/\\]|[A-Za-z]:|\.\.(?:/|$)", posixpath.normpath(settings.cwd or ".")):
+        raise RevsynthError(f"reviewers.{name}.cwd must be a folder within the project, not {settings.cwd!r}")
+    if settings.pattern is not None:
+        if settings.format is not None:
+            raise RevsynthError(f"reviewers.{name} has both a format and a pattern; keep one")
+        pattern_reader(settings.pattern, f"reviewers.{name}.pattern")
     known = tool_named(name)
     preset = known if known and known.command else None
     if settings.command:
-        own = Tool(name, command=tuple(settings.command), include=("*",))
+        own = Tool(
+            name,
+            command=tuple(settings.command),
+            include=("*",),
+            exit_codes=USUAL_EXIT_CODES,
+            is_whole_project=FILES not in settings.command,
+        )
         return structs.replace(own, include=preset.include, shebang=preset.shebang) if preset else own
     if preset is None:
         guess = nearest(name, list(presets()))
@@ -143,25 +196,3 @@ def _tool(name: str, settings: ReviewerSettings) -> Tool:
             f"reviewers.{name} needs a command, since it is no preset. Did you mean {guess!r}?"
         )
     return preset
-
-
-def _has_rules(tool: Tool, root: Path) -> bool:
-    return not tool.needs_settings or any(any(root.glob(pattern)) for pattern in tool.settings_files)
-
-
-def _with_files(command: list[str], files: Sequence[str]) -> Iterator[list[str]]:
-    """As many commands as it takes to stay under the system's limit on their length."""
-    if FILES not in command:
-        yield command
-        return
-    batches: list[list[str]] = []
-    length = _LONGEST_COMMAND
-    for file in files:
-        if length + len(file) >= _LONGEST_COMMAND:
-            batches.append([])
-            length = 0
-        # Otherwise it would be read as an option, or as a file of options.
-        batches[-1].append(f"./{file}" if file.startswith(("-", "@")) else file)
-        length += len(file.encode()) + 3
-    for batch in batches:
-        yield [word for part in command for word in (batch if part == FILES else [part])]

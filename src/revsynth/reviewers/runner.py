@@ -1,15 +1,17 @@
 """Where reviewers run, and with what."""
 
 import os
-import shutil
 import sys
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from revsynth.source.tree import find_root
 from revsynth.system import process
 from revsynth.system.git import REPOSITORY_VARIABLES
+
+PACKAGE_FOLDERS = (".venv", "venv", "node_modules")
 
 _BIN = "Scripts" if sys.platform == "win32" else "bin"
 _PROJECT_BINS = (f".venv/{_BIN}", f"venv/{_BIN}", "node_modules/.bin")
@@ -30,13 +32,19 @@ class Runner:
     # Set it to end every reviewer.
     cancel: threading.Event = field(default_factory=threading.Event)
 
-    def find(self, program: str) -> str | None:
-        """The project's own version comes first."""
+    def find(self, program: str, folder: str = "") -> str | None:
+        """The project's own version comes first: that of `folder`, then those of the folders around it."""
         if os.path.dirname(program):
-            return shutil.which(str(self.home / program))
-        folders = [*(str(self.home / folder) for folder in _PROJECT_BINS), *os.get_exec_path()]
-        found = shutil.which(program, path=os.pathsep.join(folders))
-        return found and os.path.abspath(found)
+            return _executable(os.path.normpath(self.home / folder / program))
+        # A relative entry of PATH would lead into the folder under review.
+        places = [*self.own_bins(folder), *filter(os.path.isabs, os.get_exec_path())]
+        return next(filter(None, (_executable(os.path.join(place, program)) for place in places)), None)
+
+    def own_bins(self, folder: str) -> list[str]:
+        """The folders of programs that the project has installed for `folder`, the nearest first."""
+        start, top = Path(os.path.normpath(self.home / folder)), find_root(self.home)
+        around = (each for each in (start, *start.parents) if each.is_relative_to(top))
+        return list(filter(os.path.isdir, (str(each / name) for each in around for name in _PROJECT_BINS)))
 
     def run(
         self,
@@ -57,3 +65,15 @@ class Runner:
         return process.run(
             command, cwd=cwd, env=environment, stdin=stdin, timeout=timeout, cancel=self.cancel
         )
+
+
+def _executable(path: str) -> str | None:
+    """`shutil.which` would look in the current folder first on Windows, whatever path it is given."""
+    endings = [""]
+    if sys.platform == "win32":
+        known = os.environ.get("PATHEXT", ".COM;.EXE;.BAT;.CMD").lower().split(";")
+        endings = (
+            [""] if os.path.splitext(path)[1].lower() in filter(None, known) else list(filter(None, known))
+        )
+    candidates = (path + ending for ending in endings)
+    return next((each for each in candidates if os.path.isfile(each) and os.access(each, os.X_OK)), None)

@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from revsynth.model import Run
 from revsynth.reviewers.linters import Linter
+from revsynth.reviewers.linting import lint, prepare
+from revsynth.reviewers.units import Unit, units_for
 from revsynth.service.check_state import CheckState
 from revsynth.source.diff import new_file
 from revsynth.source.globs import matches
@@ -28,15 +30,24 @@ class Assignment:
     work: Callable[[], Run]
 
 
-def for_linters(linters: Sequence[Linter], state: CheckState) -> list[Assignment]:
+def for_linters(state: CheckState) -> list[Assignment]:
     assignments = []
-    for linter in linters:
-        if chosen := linter.choose(state.files, state.tree):
-            share = list(filter(state.request.has_share_of, chosen))
-            assignments.append(
-                Assignment(linter.name, share, partial(_lint, linter, share, set(chosen), state))
-            )
+    for linter in state.linters:
+        if units := units_for(linter, state.files, state.touched, state.version, state.runner):
+            prepare(linter, units, state.version)
+            share = [file for unit in units for file in unit.files if state.request.has_share_of(file)]
+            assignments.append(Assignment(linter.name, share, partial(_lint, linter, units, state)))
     return assignments
+
+
+def linters_in_use(work: Sequence[Assignment], state: CheckState) -> list[Linter]:
+    """Those that are configured, that have work, or that are ready for work in the project's root."""
+    busy = {assignment.name for assignment in work}
+    return [
+        linter
+        for linter in state.linters
+        if linter.name in busy or not linter.is_detected or linter.can_run("", state.tree, state.runner)
+    ]
 
 
 def for_specialists(context: "Context", state: CheckState) -> list[Assignment]:
@@ -70,13 +81,19 @@ def context_for(state: CheckState) -> "Context":
     return build_context(state.tree, change, quotable, intent_of(target.title, target.body))
 
 
-def _lint(linter: Linter, share: list[str], all_shares: set[str], state: CheckState) -> Run:
-    run = linter.review(share, state.tree, state.runner)
-    # A type checker also reports on the files that it follows imports into; another shard has those.
+def _lint(linter: Linter, units: list[Unit], state: CheckState) -> Run:
+    has_share_of = state.request.has_share_of
+    if state.request.shard is None:
+        return lint(linter, units, state.version, state.runner)
+    all_shares = {file for unit in units for file in unit.files}
+    if not linter.tool.is_whole_project:
+        units = [Unit(unit.folder, tuple(filter(has_share_of, unit.files))) for unit in units]
+    run = lint(linter, [unit for unit in units if unit.files], state.version, state.runner)
+    # A linter may report on the files that it follows imports into, and another shard may have those.
     ours = (
         finding
         for finding in run.findings
-        if state.request.has_share_of(finding.file) or (linter.takes_files and finding.file not in all_shares)
+        if has_share_of(finding.file) or not (linter.tool.is_whole_project or finding.file in all_shares)
     )
     return replace(run, findings=tuple(ours))
 

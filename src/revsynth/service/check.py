@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from revsynth.errors import RevsynthError
-from revsynth.reviewers.linters import Linter, linters_for, presets_lacking
+from revsynth.reviewers.linters import Linter, presets_lacking
 from revsynth.reviewers.parallel import Progress, run_all
 from revsynth.service import assignments
 from revsynth.service.check_state import CheckState, Request, check_state
@@ -41,9 +41,9 @@ def check(project: Project, selection: Selection, request: Request, on_progress:
 
 def review_target(project: Project, target: Target, request: Request, on_progress: Progress) -> Checked:
     with check_state(project, target, request) as state:
-        linters = linters_for(project.config, project.root, state.runner) if request.linters else []
+        work = assignments.for_linters(state)
+        linters = assignments.linters_in_use(work, state)
         _require_reviewers(linters, state)
-        work = assignments.for_linters(linters, state)
         context = assignments.context_for(state) if project.config.engines and request.ai else None
         if context:
             work += assignments.for_specialists(context, state)

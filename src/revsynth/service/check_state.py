@@ -6,13 +6,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from revsynth.reviewers.runner import Runner
+from revsynth.reviewers.linters import Linter, linters_for
+from revsynth.reviewers.runner import PACKAGE_FOLDERS, Runner
 from revsynth.service.project import Project
 from revsynth.source.globs import matches
-from revsynth.source.snapshot import version_under_review
+from revsynth.source.scratch import user_folder
+from revsynth.source.snapshot import Replaced, removed_by, replaced_in
 from revsynth.source.target import Target
 from revsynth.source.tree import SourceTree
-from revsynth.store.cache import Cache, user_folder
+from revsynth.source.version import Version, open_version
+from revsynth.store.cache import Cache
+from revsynth.system.git import Git
 
 _SNIFFED_BYTES = 8000
 
@@ -42,23 +46,56 @@ class CheckState:
     project: Project
     target: Target
     request: Request
-    # The version under review, which need not be the work tree.
-    tree: SourceTree
-    # The target's regular text files that the configuration does not exclude, of all shards.
+    # This is the version under review, which need not be the work tree.
+    version: Version
+    # These are the target's regular text files that the configuration does not exclude, of all shards.
     files: list[str]
+    # These are the configured linters or, with none configured, all presets.
+    linters: list[Linter]
     runner: Runner
     cache: Cache
+
+    @property
+    def tree(self) -> SourceTree:
+        return self.version.tree
+
+    @property
+    def touched(self) -> list[str]:
+        """The files whose units need a check, the deleted ones among them."""
+        return _touched(self.project, self.target)
 
 
 @contextmanager
 def check_state(project: Project, target: Target, request: Request) -> Iterator[CheckState]:
-    with version_under_review(project.tree, target) as tree:
-        files = [file for file in target.files if _is_reviewable(file, project, tree)]
-        runner, cache = (
-            Runner(request.home or project.root),
-            Cache(user_folder() if request.is_untrusted else project.root),
-        )
-        yield CheckState(project, target, request, tree, files, runner, cache)
+    runner = Runner(request.home or project.root)
+    linters = linters_for(project.config) if request.linters else []
+    touched = _touched(project, target)
+    builders = [linter for linter in linters if linter.keeps_cache and linter.may_run_for(touched, runner)]
+    replaced = {**_untracked_sources(builders, project, target), **replaced_in(project.tree, target)}
+    is_lasting = bool(builders) and not request.is_untrusted
+    with open_version(project.tree, replaced, "staged", is_lasting=is_lasting) as version:
+        files = [file for file in target.files if _is_reviewable(file, project, version.tree)]
+        cache = Cache(user_folder() if request.is_untrusted else project.root)
+        yield CheckState(project, target, request, version, files, linters, runner, cache)
+
+
+def _touched(project: Project, target: Target) -> list[str]:
+    return [
+        file for file in (*target.files, *removed_by(target)) if not matches(file, project.config.exclude)
+    ]
+
+
+def _untracked_sources(linters: list[Linter], project: Project, target: Target) -> Replaced:
+    """A commit lacks the files that were never added, so a compiler must not find them either."""
+    whole = [linter for linter in linters if linter.tool.is_whole_project and linter.tool.include != ("*",)]
+    if target.revision is None or not whole:
+        return {}
+    kept = [*PACKAGE_FOLDERS, *(pattern for linter in linters for pattern in linter.settings_patterns)]
+    return {
+        file: None
+        for file in Git(project.root).untracked()
+        if any(matches(file, linter.tool.include) for linter in whole) and not matches(file, kept)
+    }
 
 
 def _is_reviewable(file: str, project: Project, tree: SourceTree) -> bool:

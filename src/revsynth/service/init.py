@@ -4,12 +4,12 @@ from collections.abc import Collection
 from pathlib import Path
 
 from revsynth.ai.engines import COMMAND_LINES
-from revsynth.config import FORMAT_VERSION, ReviewerSettings
-from revsynth.reviewers.linters import Linter, installed_presets, presets_lacking
+from revsynth.config import FORMAT_VERSION, Config
+from revsynth.reviewers.linters import linters_for, presets_lacking
 from revsynth.reviewers.runner import Runner
-from revsynth.source.target import everything
+from revsynth.reviewers.units import units_for
 from revsynth.source.tree import SourceTree
-from revsynth.tools.base.catalog import presets
+from revsynth.source.version import open_version
 
 ENGINE_NAMES = tuple(COMMAND_LINES)
 HOOK_FILE = ".pre-commit-config.yaml"
@@ -56,10 +56,11 @@ _SERVER = """
 
 def useful_linters(tree: SourceTree) -> tuple[list[str], list[str]]:
     """Those installed that have files to read (in a project with none, all), and those worth installing."""
-    installed, files = installed_presets(tree.root, Runner(tree.root)), everything(tree).files
-    useful = [
-        name for name in installed if Linter(name, presets()[name], ReviewerSettings()).choose(files, tree)
-    ]
+    runner, linters = Runner(tree.root), linters_for(Config())
+    with open_version(tree, {}, "init", is_lasting=False) as version:
+        files = version.files
+        useful = [linter.name for linter in linters if units_for(linter, files, files, version, runner)]
+    installed = [each.name for each in linters if each.name in useful or each.can_run("", tree, runner)]
     lacking = presets_lacking(installed, files)
     return useful if useful or lacking else installed, lacking
 

@@ -63,8 +63,12 @@ _GENERATED = (
 
 def is_secret(path: str, tree: SourceTree) -> bool:
     """By its name, by the name that it links to, or by a private key inside."""
-    names = {path.lower(), (tree.root / path).resolve().name.lower()}
-    return any(matches(name, _SECRETS) for name in names) or b"PRIVATE KEY-----" in (tree.data(path) or b"")
+    names = {path, (tree.root / path).resolve().name}
+    return any(map(is_named_like_secret, names)) or b"PRIVATE KEY-----" in (tree.data(path) or b"")
+
+
+def is_named_like_secret(path: str) -> bool:
+    return matches(path.lower(), _SECRETS)
 
 
 def is_code(path: str) -> bool:

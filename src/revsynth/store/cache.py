@@ -41,13 +41,6 @@ class Cache:
                     entry.unlink()
 
 
-def user_folder() -> Path:
-    """A root for the cache of work that has no lasting folder of its own."""
-    from platformdirs import user_cache_path
-
-    return user_cache_path("revsynth", appauthor=False)
-
-
 def _path(root: Path, key: tuple[object, ...]) -> Path:
     digest = blake2b(msgspec.json.encode([__version__, key]), digest_size=16).hexdigest()
     return root / OWN_FOLDER / "cache" / f"{digest}.json"

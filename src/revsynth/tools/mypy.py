@@ -1,5 +1,7 @@
 """mypy, as text or with `--output json`. In both, a note belongs to the error before it."""
 
+import glob
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -12,9 +14,10 @@ from revsynth.model import Finding, Run
 from revsynth.source.locator import Locator, Place, Unit, location_of
 from revsynth.system.values import Json, as_list, as_object, as_position, as_text, as_texts
 from revsynth.tools.base.output import InputSource, has_records, linter_run
-from revsynth.tools.base.settings import is_outside, listed, section_of
-from revsynth.tools.base.tool import FILES, PYTHON, Reader, Tool
+from revsynth.tools.base.settings import listed, section_of
+from revsynth.tools.base.tool import CACHE, FILES, PYTHON, PYTHON_UNITS, Reader, Tool
 
+_SETTINGS_FILES = ("mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg")
 # Its old parser counts bytes; its native one gives columns that fit no unit.
 _COLUMN_UNIT: Unit = "unknown"
 
@@ -137,14 +140,20 @@ def _text_message(match: re.Match[str], locator: Locator) -> _Message:
     return _Message(match["level"], _CODE.sub("", match["text"]).rstrip(), code[1] if code else None, place)
 
 
+def _settings(folder: Path) -> Json:
+    return section_of(folder, "mypy", *_SETTINGS_FILES)
+
+
 def _skips(root: Path) -> Callable[[str], bool]:
-    settings = section_of(root, "mypy", "mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg")
-    included = listed(settings.get("files"))
+    # The folders that its settings name may not exist yet, as in the base of the change that adds them.
+    named = [os.path.expanduser(os.path.expandvars(each)) for each in listed(_settings(root).get("files"))]
+    if named and not any("$" in each or glob.glob(each, root_dir=root, recursive=True) for each in named):
+        return lambda path: True
     try:
-        excluded = [re.compile(pattern) for pattern in as_texts(settings.get("exclude"))]
+        excluded = [re.compile(pattern) for pattern in as_texts(_settings(root).get("exclude"))]
     except re.error:
         excluded = []  # mypy will name the fault.
-    return lambda path: is_outside(path, included) or any(pattern.search(path) for pattern in excluded)
+    return lambda path: any(pattern.search(path) for pattern in excluded)
 
 
 def _by_distinct_modules(files: Sequence[str], root: Path) -> list[list[str]]:
@@ -173,7 +182,15 @@ TOOL = Tool(
     ),
     format="mypy",
     include=PYTHON,
-    settings_files=("mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg"),
+    settings_files=_SETTINGS_FILES,
+    unit_files=("mypy.ini", ".mypy.ini", *PYTHON_UNITS),
+    is_configured_in=lambda folder: bool(_settings(folder)),
+    is_whole_project=True,
+    chooses_files=lambda root: any(map(_settings(root).get, ("files", "packages", "modules"))),
+    # It exits 2 for a syntax error, which is a finding.
+    exit_codes=(0, 1, 2),
+    env=(("MYPY_CACHE_DIR", CACHE),),
+    install="pip install mypy",
     skips=_skips,
     gave_up=rb"error: (?:Duplicate module named|Source file found twice)",
     separate=_by_distinct_modules,

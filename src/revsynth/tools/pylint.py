@@ -73,6 +73,8 @@ TOOL = Tool(
     format="pylint",
     include=("*.py",),
     settings_files=("pylintrc", ".pylintrc", "pylintrc.toml", "pyproject.toml", "setup.cfg", "tox.ini"),
+    # Each bit of its exit code stands for a kind of message, and 32 for a wrong command.
+    exit_codes=tuple(range(32)),
     nothing_to_do="No files to lint",
     readers=(Reader("pylint", "json", _detect, _convert),),
     log_style=LogStyle(clean=r"^Your code has been rated at 10\.00/10", claim=_claim),

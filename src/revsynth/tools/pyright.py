@@ -1,27 +1,26 @@
 """`pyright --outputjson`."""
 
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from revsynth.model import Finding, Run
-from revsynth.source.globs import matches
 from revsynth.source.locator import Locator
-from revsynth.system.values import Json, as_object, as_position, as_severity, as_text, as_texts
+from revsynth.system.values import Json, as_object, as_position, as_severity, as_text
 from revsynth.tools.base.output import InputSource, linter_run, results_in
-from revsynth.tools.base.settings import is_outside, section_of
-from revsynth.tools.base.tool import FILES, PYTHON, Reader, Tool
+from revsynth.tools.base.settings import section_of
+from revsynth.tools.base.tool import FILES, PYTHON, PYTHON_UNITS, Reader, Tool
 
 
 def _detect(content: object) -> bool:
     return "generalDiagnostics" in as_object(content)
 
 
-def _convert(content: Json, source: InputSource) -> list[Run]:
+def read_report(tool: str, content: Json, source: InputSource) -> list[Run]:
     diagnostics = map(as_object, results_in(content["generalDiagnostics"]))
-    return linter_run("pyright", (_finding(diagnostic, source.locator) for diagnostic in diagnostics))
+    return linter_run(tool, (_finding(tool, diagnostic, source.locator) for diagnostic in diagnostics))
 
 
-def _finding(diagnostic: Json, locator: Locator) -> Finding:
+def _finding(tool: str, diagnostic: Json, locator: Locator) -> Finding:
     span = as_object(diagnostic.get("range"))
     line, column, end_line, end_column = (
         as_position(as_object(span.get(end)).get(key), first=0)
@@ -30,31 +29,35 @@ def _finding(diagnostic: Json, locator: Locator) -> Finding:
     )
     rule = as_text(diagnostic.get("rule"))
     return Finding(
-        "pyright",
-        "pyright",
+        tool,
+        tool,
         (as_text(diagnostic.get("message")) or "").replace("\xa0", " "),
         as_severity(diagnostic.get("severity")) or "medium",
-        tool="pyright",
+        tool=tool,
         rule=rule,
         help_url=rule and f"https://microsoft.github.io/pyright/#/configuration?id={rule}",
         **locator.place(locator.file(diagnostic.get("file")), line, column, end_line, end_column, "utf-16"),
     )
 
 
-def _skips(root: Path) -> Callable[[str], bool]:
-    settings = section_of(root, "pyright", "pyrightconfig.json", "pyproject.toml")
-    included, excluded = as_texts(settings.get("include")), as_texts(settings.get("exclude"))
-    return lambda path: is_outside(path, list(included)) or matches(path, (f"./{each}" for each in excluded))
+def _is_configured_in(folder: Path) -> bool:
+    return (folder / "pyrightconfig.json").is_file() or bool(section_of(folder, "pyright", "pyproject.toml"))
 
 
 TOOL = Tool(
     "pyright",
-    aliases=("basedpyright", "pylance"),
+    aliases=("pylance",),
     command=("pyright", "--outputjson", FILES),
     format="pyright",
     include=PYTHON,
     settings_files=("pyrightconfig.json", "pyproject.toml"),
-    skips=_skips,
-    readers=(Reader("pyright", "json", _detect, _convert),),
+    unit_files=PYTHON_UNITS,
+    is_configured_in=_is_configured_in,
+    is_whole_project=True,
+    chooses_files=_is_configured_in,
+    # The launcher on PyPI would ask the network for a newer version.
+    env=(("PYRIGHT_PYTHON_IGNORE_WARNINGS", "1"),),
+    install="npm install --save-dev pyright",
+    readers=(Reader("pyright", "json", _detect, partial(read_report, "pyright")),),
     column_unit="utf-16",
 )

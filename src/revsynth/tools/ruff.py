@@ -9,11 +9,12 @@ from revsynth.system.values import (
     as_list,
     as_object,
     as_objects,
+    as_position,
     as_text,
     as_url,
 )
 from revsynth.tools.base.output import InputSource, has_records, linter_run, whole_fix
-from revsynth.tools.base.tool import FILES, PYTHON, LogStyle, Reader, Tool
+from revsynth.tools.base.tool import FILES, PYTHON, PYTHON_UNITS, LogStyle, Reader, Tool
 
 _TOTAL = r"^Found (\d{1,9}) errors?(?: \(\d+ fixed, (\d{1,9}) remaining\))?\."
 # The default format gives the place on the line after the message.
@@ -45,9 +46,8 @@ def _finding(item: Json, locator: Locator) -> Finding:
         tool="ruff",
         # Preview rules may have a name and no code; a syntax error has neither in older versions.
         rule=as_text(item.get("code")) or as_text(item.get("name")) or "invalid-syntax",
-        title=f"cell {item['cell']}, line {as_object(item.get('location')).get('row')}"
-        if in_notebook
-        else None,
+        cell=as_position(item.get("cell")),
+        cell_line=as_position(as_object(item.get("location")).get("row")) if in_notebook else None,
         advice=advice,
         help_url=as_url(item.get("url")),
         fixes=() if in_notebook else whole_fix(advice, edits, exact=fix.get("applicability") == "safe"),
@@ -73,6 +73,10 @@ TOOL = Tool(
     shebang="python",
     is_suggested=True,
     settings_files=("ruff.toml", ".ruff.toml", "pyproject.toml"),
+    unit_files=("ruff.toml", ".ruff.toml", *PYTHON_UNITS),
+    # Its cache would be written into the project, and it is quick without one.
+    env=(("RUFF_NO_CACHE", "true"),),
+    install="pip install ruff",
     readers=(Reader("ruff", "json", _detect, _convert),),
     column_unit="code points",
     keeps_own_columns=True,

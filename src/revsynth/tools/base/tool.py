@@ -16,9 +16,13 @@ if TYPE_CHECKING:
 # In a command, this stands for the files to review.
 FILES = "{files}"
 # Within a word of a command, this stands for a folder outside the tracked tree that lasts between runs.
+# Each unit has its own.
 CACHE = "{cache}"
+# This is the same, but all of the tool's units share it.
+SHARED_CACHE = "{shared-cache}"
 
 PYTHON = ("*.py", "*.pyi")
+PYTHON_UNITS = ("pyproject.toml", "setup.py", "setup.cfg")
 JAVASCRIPT = ("*.js", "*.jsx", "*.mjs", "*.cjs", "*.ts", "*.tsx", "*.mts", "*.cts", "*.vue")
 
 # "headed" text announces its format and may quote anything; "plain" text is only known by its lines' shape.
@@ -61,6 +65,12 @@ class LogStyle(Struct, frozen=True):
     codes: str | None = None
     # The tool prints this when it has found nothing.
     clean: str | None = None
+    # A line that starts with a match of one of these is the tool's. The groups are those of the `pattern`
+    # setting, with `end_line`, `end_column`, `detail` (more of the message) and `project` (a file in the
+    # folder where the path starts).
+    layouts: tuple[str, ...] = ()
+    # Lines that match this look like findings or errors, and are neither.
+    chatter: str | None = None
     # This gives the number of findings that the log says it holds.
     total: Callable[[str], int] = lambda log: 0
     # This rewrites the tool's other layouts of a log as one finding a line.
@@ -72,7 +82,10 @@ class LogStyle(Struct, frozen=True):
 
 
 class Tool(Struct, frozen=True):
-    """Its module is named after it, and so is its rule table in `tools/rules/tables`, if it has one."""
+    """Its module is named after it, and so is its rule table in `tools/rules/tables`, if it has one.
+
+    Its functions get the folder that it runs in, and paths that start there.
+    """
 
     name: str
     # Other programs and spellings that use its rule ids.
@@ -89,13 +102,24 @@ class Tool(Struct, frozen=True):
     is_suggested: bool = False
     # These are the patterns of the files that configure it.
     settings_files: tuple[str, ...] = ()
-    # It has no rules of its own, so it only runs where one of its settings files is.
+    # These describe the code and its dependencies, as `go.mod` does. The base is linted with its own
+    # manifests, but with today's settings.
+    manifests: tuple[str, ...] = ()
+    # It only runs where one of its settings files or manifests is, in the unit or above it.
     needs_settings: bool = False
     # These arguments point it to the project's settings, where it would not look by itself.
     settings_args: Callable[[Path], list[str]] = lambda root: []
+    # The settings in this folder name its files, so it is handed none.
+    chooses_files: Callable[[Path], bool] = lambda root: False
     # These are its own exclusions, which it ignores for files that are named on its command line.
     skips: Callable[[Path], Callable[[str], bool]] = lambda root: lambda path: False
-    # It prints this, with a failing exit code, if its settings exclude every file.
+    # It is called once for each of these lists of further arguments.
+    argument_sets: Callable[[Path], list[list[str]]] = lambda root: [[]]
+    # Some or all of its report is on standard error.
+    reports_on_stderr: bool = False
+    # It cannot be kept from creating these in or above its unit, so they are removed again.
+    byproducts: tuple[str, ...] = ()
+    # It prints something that matches this, and no finding, if its settings exclude every file.
     nothing_to_do: str | None = None
     # It prints something that matches this if it stopped over its set-up, and not over the code.
     gave_up: bytes | None = None
@@ -103,9 +127,13 @@ class Tool(Struct, frozen=True):
     exit_codes: tuple[int, ...] = (0, 1)
     # It runs once for each unit, in that folder: the nearest one above a file that holds one of these.
     unit_files: tuple[str, ...] = ()
+    # This folder holds settings for it, which it only reads from where it runs. The nearest such folder is a
+    # file's unit, even if one of `unit_files` is nearer.
+    is_configured_in: Callable[[Path], bool] = lambda folder: False
     # What it finds in one file depends on the others in the unit, as with a type checker or a compiler.
+    # Any change to a unit has it check all of the unit's files.
     is_whole_project: bool = False
-    # These are added to its environment. Values may hold `CACHE`.
+    # These are added to its environment. Values may hold `CACHE` or `SHARED_CACHE`.
     env: tuple[tuple[str, str], ...] = ()
     # This tells a user how to install it.
     install: str | None = None
