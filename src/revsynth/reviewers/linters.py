@@ -30,6 +30,8 @@ class Linter:
     name: str
     tool: Tool
     settings: ReviewerSettings
+    # These match the files that no reviewer sees.
+    excluded: Sequence[str] = ()
     # No settings name it. It runs where it can, and elsewhere it is not missed.
     is_detected: bool = False
 
@@ -73,7 +75,7 @@ class Linter:
 
     def reads(self, file: str, tree: SourceTree) -> bool:
         """Whether this is its kind of file, and its settings in revsynth let it have the file."""
-        if self.cwd and not file.startswith(f"{self.cwd}/"):
+        if matches(file, self.excluded) or (self.cwd and not file.startswith(f"{self.cwd}/")):
             return False
         names = (file, file.removeprefix(f"{self.cwd}/")) if self.cwd else (file,)
         if any(matches(name, self.settings.exclude) for name in names):
@@ -141,8 +143,14 @@ class Linter:
 def linters_for(config: Config) -> list[Linter]:
     """Those configured; with none configured, all presets."""
     if not config.reviewers:
-        return [Linter(name, tool, ReviewerSettings(), is_detected=True) for name, tool in presets().items()]
-    return [Linter(name, _tool(name, settings), settings) for name, settings in config.reviewers.items()]
+        return [
+            Linter(name, tool, ReviewerSettings(), config.exclude, is_detected=True)
+            for name, tool in presets().items()
+        ]
+    return [
+        Linter(name, _tool(name, settings), settings, config.exclude)
+        for name, settings in config.reviewers.items()
+    ]
 
 
 def presets_lacking(chosen: Sequence[str], files: Sequence[str]) -> list[str]:

@@ -32,11 +32,15 @@ class Checked:
 
 
 def check(project: Project, selection: Selection, request: Request, on_progress: Progress) -> Checked:
-    """Unlike a merge, a check blocks on issues of high severity unless it is told otherwise."""
-    config = dataclasses.replace(project.config, fail_on=project.config.fail_on or "high")
     target = select(project.tree, selection)
     on_progress(f"reading the {target.description}")
-    return review_target(dataclasses.replace(project, config=config), target, request, on_progress)
+    return review_target(with_gate(project), target, request, on_progress)
+
+
+def with_gate(project: Project) -> Project:
+    """Unlike a merge, a check blocks on issues of high severity unless it is told otherwise."""
+    config = dataclasses.replace(project.config, fail_on=project.config.fail_on or "high")
+    return dataclasses.replace(project, config=config)
 
 
 def review_target(project: Project, target: Target, request: Request, on_progress: Progress) -> Checked:
