@@ -3,14 +3,17 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 
+from revsynth.ai.dismissals import dismissals_by_file
 from revsynth.ai.patterns import Pattern, count_patterns
 from revsynth.ai.related import Excerpt, related_code
-from revsynth.source.diff import Change
+from revsynth.source.diff import Change, FileChange
 from revsynth.source.file_kinds import is_code, is_secret
+from revsynth.source.secrets import NO_SECRETS, Secrets
 from revsynth.source.tree import SourceTree
+from revsynth.store.baseline import Dismissal
 from revsynth.system.values import Json
 
 _MOST_FILES_WITH_CONTEXT = 10
@@ -48,6 +51,9 @@ class Context:
     patterns: list[Pattern]
     folders: tuple[str, ...]
     notes: str
+    # For each file, these are the findings that the team has dismissed, and why.
+    dismissed: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    secrets: Secrets = NO_SECRETS
 
     def as_json(self) -> Json:
         files = self.change.values()
@@ -83,8 +89,16 @@ def intent_of(title: str, body: str) -> Intent:
     return Intent(title[:300], body, kind, tuple(filter(_CONSTRAINT.search, sentences))[:10])
 
 
-def build_context(tree: SourceTree, change: Change, tracked: Sequence[str], intent: Intent) -> Context:
-    """`tracked` are the project's files that may be quoted."""
+def build_context(
+    tree: SourceTree,
+    change: Change,
+    tracked: Sequence[str],
+    intent: Intent,
+    secrets: Secrets = NO_SECRETS,
+    dismissals: Sequence[Dismissal] = (),
+) -> Context:
+    """`tracked` are the project's files that may be quoted. Nothing in the result holds one of the `secrets`."""
+    tree = secrets.masked_tree(tree)
     withheld = {
         p for p, file in change.items() if any(is_secret(name, tree) for name in {p, file.old_path or p})
     }
@@ -92,7 +106,9 @@ def build_context(tree: SourceTree, change: Change, tracked: Sequence[str], inte
         p for p, file in change.items() if any("PRIVATE KEY-----" in "".join(h.lines) for h in file.hunks)
     }
     shared = {
-        path: file for path, file in change.items() if path not in withheld and is_code(path) and file.hunks
+        path: _masked(file, secrets)
+        for path, file in change.items()
+        if path not in withheld and is_code(path) and file.hunks
     }
     sources = _sources(tree, shared, [path for path in tracked if path not in withheld])
     largest = sorted(shared.values(), key=lambda file: -len(file.added))[:_MOST_FILES_WITH_CONTEXT]
@@ -104,14 +120,31 @@ def build_context(tree: SourceTree, change: Change, tracked: Sequence[str], inte
         if path in tracked and path not in change and not is_secret(path, tree)
     )
     return Context(
-        intent,
+        Intent(
+            secrets.mask(intent.title),
+            secrets.mask(intent.body),
+            intent.kind,
+            tuple(map(secrets.mask, intent.constraints)),
+        ),
         shared,
         tuple(sorted(withheld)),
         {file.path: related_code(file, sources) for file in largest},
         count_patterns(sources),
         tuple(sorted(folder for folder, _ in folders.most_common(30))),
         "\n\n".join(notes)[:_LONGEST_NOTES],
+        dismissals_by_file(shared, dismissals, secrets),
+        secrets,
     )
+
+
+def _masked(file: FileChange, secrets: Secrets) -> FileChange:
+    if not secrets:
+        return file
+    hunks = [
+        replace(hunk, lines=[line[0] + secrets.mask_line(line[1:]) for line in hunk.lines])
+        for hunk in file.hunks
+    ]
+    return replace(file, hunks=hunks)
 
 
 def _sources(tree: SourceTree, change: Change, tracked: Sequence[str]) -> dict[str, str]:

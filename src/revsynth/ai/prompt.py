@@ -1,7 +1,7 @@
 """Lay a change out for a model, in as many prompts as its limit calls for."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from revsynth.ai.context import Context
@@ -12,6 +12,7 @@ from revsynth.source.diff import FileChange
 from revsynth.system.values import Json
 
 _LEAST_ROOM = 500
+_DISMISSED = "Findings that the team has dismissed:\n"
 _TEXT, _MAYBE_TEXT = {"type": "string"}, {"type": ["string", "null"]}
 _FINDING = {
     "file": _TEXT,
@@ -93,7 +94,7 @@ def brief_for(specialist: Specialist, context: Context, limit: int) -> Brief:
     sections = [
         section
         for path, file in context.change.items()
-        for section in _sections(file, context.related.get(path, []), room)
+        for section in _sections(file, context.dismissed.get(path, ()), context.related.get(path, []), room)
     ]
     return Brief(task, _shortened(_background(context), spare // 4), sections, room)
 
@@ -108,8 +109,8 @@ def _intent(context: Context) -> str:
 
 
 def _background(context: Context) -> str:
-    habits = "".join(f"{pattern.name}: {pattern.count} times\n" for pattern in context.patterns)
-    return f"\n## The project\nFolders: {', '.join(context.folders) or 'none'}\n{habits}"
+    counts = "".join(f"{pattern.name}: {pattern.count} times\n" for pattern in context.patterns)
+    return f"\n## The project\nFolders: {', '.join(context.folders) or 'none'}\n{counts}"
 
 
 def _shortened(text: str, longest: int) -> str:
@@ -117,9 +118,16 @@ def _shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - len(notice)] + notice
 
 
-def _sections(file: FileChange, excerpts: list[Excerpt], room: int) -> Iterator[Section]:
+def _sections(
+    file: FileChange, dismissed: Sequence[str], excerpts: list[Excerpt], room: int
+) -> Iterator[Section]:
     """Related code gives way to the change, which is split but never cut."""
-    heading = f"\n## Change to {file.path[-200:]}\n"
+    heading = f"\n## Change to {' '.join(file.path[-200:].splitlines())}\n"
+    # Each part of a split change repeats the dismissals, since it may be the only one in its prompt.
+    for number, entry in enumerate(dismissed):
+        if len(heading) + len(entry) > room // 3:
+            break
+        heading += f"{'' if number else _DISMISSED}{entry}\n"
     text = heading
     for line in _diff_lines(file, room - len(heading)):
         if len(text) + len(line) > room:

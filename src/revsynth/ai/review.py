@@ -3,6 +3,8 @@
 import dataclasses
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from revsynth.ai.context import Context
 from revsynth.ai.engines import Engine
 from revsynth.ai.prompt import ANSWER_SCHEMA, Section, brief_for
@@ -13,6 +15,8 @@ from revsynth.model import Finding, Run
 from revsynth.reviewers.outcome import combine_runs, with_exit_status
 from revsynth.reviewers.runner import Runner
 from revsynth.source.locator import Locator
+from revsynth.source.secrets import unmasked_part
+from revsynth.source.snippets import MASK
 from revsynth.source.tree import SourceTree
 from revsynth.store.cache import Cache
 from revsynth.tools.base.output import InputSource, failed
@@ -50,7 +54,20 @@ def ask_specialist(
                 break  # An engine that is down would take its whole timeout for each further part.
     except RevsynthError as error:
         runs.append(failed(blank, str(error)))
-    return combine_runs(runs, blank)
+    return _without_masked_code(context.secrets.mask_run(combine_runs(runs, blank)))
+
+
+def _without_masked_code(run: Run) -> Run:
+    """A model copies the masks in its prompt. Such a quote is not in the source, and such a fix would break it."""
+    findings = (
+        replace(
+            finding,
+            quote=finding.quote and unmasked_part(finding.quote),
+            fix_code=None if MASK in (finding.fix_code or "") else finding.fix_code,
+        )
+        for finding in run.findings
+    )
+    return replace(run, findings=tuple(findings))
 
 
 def _by_section(findings: Sequence[Finding], sections: list[Section]) -> dict[Section, tuple[Finding, ...]]:

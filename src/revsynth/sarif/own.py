@@ -22,16 +22,7 @@ class _Node(Struct, frozen=True, rename="camel", gc=False):
     pass
 
 
-class MemberPlace(_Node, frozen=True):
-    """As much of a member as it takes to place it, which is much quicker to read than a `Finding`."""
-
-    file: str | None = None
-    line: int = 0
-    column: int = 0
-    engine: str = ""
-
-
-_Member = TypeVar("_Member", Finding, MemberPlace)
+_Member = TypeVar("_Member", bound=Finding)
 
 
 class Entry(_Node, Generic[_Member], frozen=True):
@@ -45,21 +36,28 @@ class Entry(_Node, Generic[_Member], frozen=True):
     reason: HiddenReason | None = None
 
 
-class _ResultProperties(_Node, Generic[_Member], frozen=True):
-    revsynth: Entry[_Member] | None = None
+StoredIssue = Entry[Finding]
+
+
+class _ResultProperties(_Node, frozen=True):
+    revsynth: StoredIssue | None = None
 
 
 class _Fingerprints(_Node, frozen=True):
     ours: str = field(default="", name=FINGERPRINT_KEY)
 
 
-class Result(_Node, Generic[_Member], frozen=True):
+class _RuleReference(_Node, frozen=True):
+    rule_id: str
+
+
+class Result(_Node, frozen=True):
     rule_id: str = ""
     partial_fingerprints: _Fingerprints = _Fingerprints()
-    properties: _ResultProperties[_Member] | None = None
+    properties: _ResultProperties | None = None
 
     @property
-    def entry(self) -> Entry[_Member] | None:
+    def entry(self) -> StoredIssue | None:
         """None for a result that another program added."""
         return self.properties.revsynth if self.properties else None
 
@@ -115,9 +113,9 @@ class OwnLog(_Node, frozen=True, omit_defaults=True):
 
 # Each raises `msgspec.DecodeError` for content of another shape.
 read_log = json.Decoder(OwnLog).decode
-read_result = json.Decoder(Result[Finding]).decode
-read_result_place = json.Decoder(Result[MemberPlace]).decode
-read_hidden = json.Decoder(Entry[Finding]).decode
+read_result = json.Decoder(Result).decode
+read_rule = json.Decoder(_RuleReference).decode
+read_hidden = json.Decoder(StoredIssue).decode
 
 
 def run_properties(runs: Iterable[Run], hidden: Iterable[Issue] = ()) -> Json:
@@ -156,7 +154,7 @@ def read_runs(parsed: Json, tree: SourceTree, read_plain: Callable[[Json], Findi
 
 
 def _members(run: OwnRun, read_plain: Callable[[Json], Finding]) -> Iterator[Finding]:
-    readers: list[Callable[[Raw], Entry[Finding] | None]] = [lambda raw: read_result(raw).entry, read_hidden]
+    readers: list[Callable[[Raw], StoredIssue | None]] = [lambda raw: read_result(raw).entry, read_hidden]
     for entries, read in zip((run.results or (), run.bag.hidden or ()), readers, strict=True):
         for raw in entries:
             try:

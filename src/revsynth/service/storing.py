@@ -1,15 +1,22 @@
 """Keep a check's findings, for the editor and for `explain` and `dismiss`."""
 
+from functools import partial
 from importlib import import_module
 
+from msgspec.structs import replace
+
+from revsynth.config import Config
 from revsynth.errors import RevsynthError
-from revsynth.model import Run
+from revsynth.model import Finding, Review, Run
 from revsynth.reviewers.linters import Linter
 from revsynth.service.assignments import Assignment
 from revsynth.service.check_state import CheckState
 from revsynth.service.pipeline import Outcome, triage
+from revsynth.service.secrets import mask_secrets
+from revsynth.source.secret_values import line_of
 from revsynth.store.folder import COLLECTED, own_folder
 from revsynth.system.files import write_atomically
+from revsynth.tools.base.catalog import tool_names
 
 
 def load_store() -> None:
@@ -21,21 +28,55 @@ def store_check(
     runs: list[Run], work: list[Assignment], linters: list[Linter], state: CheckState
 ) -> list[str]:
     """Returns the warnings for the user."""
-    from revsynth.store.findings import update_findings
+    from revsynth.store.findings import Update, update_findings
 
-    config = state.project.config
+    tree, config = state.project.tree, state.project.config
     names, engines = {linter.name for linter in linters}, set(map(str.lower, config.engines))
 
-    def is_current(run: Run) -> bool:
-        """Only a check of everything forgets the reviewers that are gone."""
-        return state.target.scope != "all" or run.reviewer in names or run.engine in engines
+    def is_gone(run: Run) -> bool:
+        """A small check may have other settings than the last, so it only forgets a failure."""
+        if state.target.scope == "all" and state.request.linters:
+            return run.reviewer not in names and run.engine not in engines
+        return run.status != "ok" and not is_configured(run, config)
 
-    reviewed = {(run.reviewer, run.engine): each.files for run, each in zip(runs, work, strict=True)}
+    def masked_review(combined: list[Run]) -> Review:
+        """An earlier finding may quote a secret that was found only now, and the reverse."""
+        return triage(mask_secrets(combined, tree, config)[0], config)
+
+    outside_change = partial(_outside_change, state) if state.target.change is not None else None
+    updates = [
+        Update(
+            run, each.files, outside_change if run.engine in engines and run.reviewer not in names else None
+        )
+        for run, each in zip(runs, work, strict=True)
+    ]
     try:
-        update_findings(state.project.tree, lambda runs: triage(runs, config), runs, reviewed, is_current)
+        update_findings(tree, updates, masked_review, is_gone)
     except RevsynthError as error:
         return [_not_stored(error)]
     return []
+
+
+def is_configured(run: Run, config: Config) -> bool:
+    """Whether the settings still call for the reviewer of a stored run. With none named, any preset may run."""
+    if run.reviewer in config.reviewers or run.engine in map(str.lower, config.engines):
+        return True
+    return not config.reviewers and run.reviewer in tool_names()
+
+
+def _outside_change(state: CheckState, finding: Finding) -> Finding | None:
+    """A model's earlier finding at its present line, unless its code is gone or was just asked about again."""
+    if finding.file is None or finding.line is None:
+        return None
+    line = line_of(finding, state.tree.lines(finding.file))
+    if line is None:
+        # A check of the staged version does not see the lines that are only in the work tree.
+        return finding if line_of(finding, state.project.tree.lines(finding.file)) else None
+    end_line = finding.end_line and finding.end_line + line - finding.line
+    changed = (state.target.change or {}).get(finding.file)
+    if changed and changed.adds(line, end_line or line):
+        return None
+    return replace(finding, line=line, end_line=end_line)
 
 
 def store_collected(outcome: Outcome) -> list[str]:

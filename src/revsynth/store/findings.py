@@ -1,69 +1,133 @@
 """`.revsynth/findings.sarif`: the latest word of each reviewer on each file."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from revsynth.converters.reading import read_output
+from revsynth.errors import RevsynthError
 from revsynth.model import Finding, Review, Run, has_run
 from revsynth.sarif.merged import write_review
 from revsynth.source.locator import Locator
 from revsynth.source.tree import SourceTree
 from revsynth.store.folder import FINDINGS, locked
-from revsynth.store.splice import Remainder, joined, split
-from revsynth.system.files import read_input, write_atomically
+from revsynth.store.splice import NO_FILE, Block, IndexedLog
 from revsynth.tools.base.output import InputSource
 
-ReviewerKey = tuple[str, str]
+
+@dataclass(frozen=True)
+class Update:
+    """A reviewer's new run, and what it makes of that reviewer's earlier findings."""
+
+    run: Run
+    # If the run succeeded, it replaces the earlier findings in these files.
+    files: Collection[str]
+    # It saw only a part of each file. This gives an earlier finding that lies outside that part, or None.
+    outside: Callable[[Finding], Finding | None] | None = None
+
+    def covered(self) -> set[str]:
+        if not has_run(self.run):
+            return set()
+        reported = (finding.file or NO_FILE for finding in self.run.findings)
+        return {*self.files, *reported, *([NO_FILE] if self.run.scope == "all" else [])}
 
 
 def update_findings(
     tree: SourceTree,
+    updates: Sequence[Update],
     triage: Callable[[list[Run]], Review],
-    runs: Sequence[Run],
-    reviewed: Mapping[ReviewerKey, Collection[str]],
-    is_current: Callable[[Run], bool],
+    is_gone: Callable[[Run], bool],
 ) -> None:
-    """Replace what each successful reviewer said about the files it has just reviewed.
+    """Earlier findings also go when their file does, or when their reviewer `is_gone`.
 
-    Earlier findings also go when their file does, or when their run is no longer current.
+    Triage of one file never depends on another, so only the files that may change are read and written anew.
     """
-    covered = {file for files in reviewed.values() for file in files}
-    covered.update(finding.file or "" for run in runs for finding in run.findings)
-    is_whole = any(run.scope == "all" for run in runs)
-
-    def may_change(file: str | None) -> bool:
-        return file is None or file in covered or not tree.has(file)
-
     with locked(tree.root):
-        stored, remainder = _stored(tree, None if is_whole else may_change)
-        earlier_runs = filter(is_current, stored)
-        kept = {(run.reviewer, run.engine): _of_existing_files(run, tree) for run in earlier_runs}
-        for run in runs:
-            key = (run.reviewer, run.engine)
-            earlier = kept[key].findings if key in kept else ()
-            kept[key] = replace(run, shard=None, findings=_combined(earlier, run, reviewed[key]))
-        renewed = write_review(triage(list(kept.values())), tree)
-        write_atomically(tree.root / FINDINGS, joined(renewed, remainder))
+        log = IndexedLog(tree.root / FINDINGS)
+        stored = _runs_in(log, [], tree)
+        untouched: set[str] = set()
+        if stored is not None and log.blocks is not None:
+            touched = _touched(log.blocks, updates, {run.reviewer for run in stored if is_gone(run)}, tree)
+            if wanted := touched - _superseded(log.blocks, touched, updates, stored):
+                stored = _runs_in(log, wanted, tree)
+            untouched = set() if stored is None else log.blocks.keys() - touched
+        runs = {_key(run): _of_existing_files(run, tree) for run in stored or () if not is_gone(run)}
+        for update in updates:
+            runs[_key(update.run)] = _updated(runs.get(_key(update.run)), update)
+        review = triage(list(runs.values()))
+        log.write(review, write_review(review, tree), untouched)
 
 
-def _stored(tree: SourceTree, is_wanted: Callable[[str | None], bool] | None) -> tuple[list[Run], Remainder]:
-    """A damaged file is started afresh: all it held can be had again by reviewing."""
+def masked_runs(tree: SourceTree) -> list[Run]:
+    """The stored runs, with at least their findings in every file where a secret was masked."""
+    with suppress(RevsynthError):
+        if (tree.root / FINDINGS).exists():
+            with locked(tree.root):
+                log = IndexedLog(tree.root / FINDINGS)
+                files = [file for file, block in (log.blocks or {}).items() if block.summary.has_masks]
+                return _runs_in(log, files, tree) or []
+    return []
+
+
+def _runs_in(log: IndexedLog, files: Iterable[str], tree: SourceTree) -> list[Run] | None:
+    """None if the file is missing or damaged. It is then started afresh, since reviewing brings it all back."""
     if not (tree.root / FINDINGS).exists():
-        return [], Remainder()
-    data = read_input(tree.root / FINDINGS)
-    wanted, remainder = split(data, is_wanted) if is_wanted else (data, Remainder())
-    runs = read_output(wanted, InputSource(Locator(tree), FINDINGS), "sarif")
-    readable = [run for run in runs if run.reviewer != FINDINGS]
-    return readable, remainder if readable else Remainder()
+        return None
+    runs = read_output(log.read(files), InputSource(Locator(tree), FINDINGS), "sarif")
+    return [run for run in runs if run.reviewer != FINDINGS] or None
 
 
-def _combined(earlier: tuple[Finding, ...], run: Run, files: Collection[str]) -> tuple[Finding, ...]:
-    if not has_run(run):
-        known = set(earlier)
-        return earlier + tuple(finding for finding in run.findings if finding not in known)
-    covered = {*files, *(finding.file for finding in run.findings), *([None] if run.scope == "all" else [])}
-    return tuple(finding for finding in earlier if finding.file not in covered) + run.findings
+def _touched(
+    blocks: dict[str, Block], updates: Sequence[Update], gone: set[str], tree: SourceTree
+) -> set[str]:
+    """The stored files whose entries may change."""
+    reviewed = {file for update in updates for file in update.covered()}
+    reviewed.update(finding.file or NO_FILE for update in updates for finding in update.run.findings)
+    return {
+        file
+        for file, block in blocks.items()
+        if file in reviewed
+        or not gone.isdisjoint(block.summary.reviewers)
+        or not (file == NO_FILE or tree.has(file))
+    }
+
+
+def _superseded(
+    blocks: dict[str, Block], files: set[str], updates: Sequence[Update], stored: Sequence[Run]
+) -> set[str]:
+    """Those of `files` that need not be read, because all who spoke about them have spoken again."""
+    covered = {_key(update.run): update.covered() for update in updates if update.outside is None}
+    return {
+        file
+        for file in files
+        if all(
+            file in covered.get(_key(run), ())
+            for run in stored
+            if run.reviewer in blocks[file].summary.reviewers
+        )
+    }
+
+
+def _updated(earlier: Run | None, update: Update) -> Run:
+    covered, kept = update.covered(), []
+    for finding in earlier.findings if earlier else ():
+        if (finding.file or NO_FILE) not in covered:
+            kept.append(finding)
+        elif update.outside and (spared := update.outside(finding)):
+            kept.append(spared)
+    repeated = set(map(_claim, update.run.findings)) if kept else set()
+    findings = (*(finding for finding in kept if _claim(finding) not in repeated), *update.run.findings)
+    return replace(update.run, shard=None, findings=findings)
+
+
+def _key(run: Run) -> tuple[str, str]:
+    return run.reviewer, run.engine
+
+
+def _claim(finding: Finding) -> tuple[object, ...]:
+    return finding.file, finding.line, finding.column, finding.rule, finding.description
 
 
 def _of_existing_files(run: Run, tree: SourceTree) -> Run:

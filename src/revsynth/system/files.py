@@ -3,6 +3,7 @@
 import math
 import os
 import stat
+from collections.abc import Iterable
 from contextlib import suppress
 from json import detect_encoding
 from pathlib import Path
@@ -52,30 +53,36 @@ def decode(data: bytes) -> str:
     )
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Readers see the old content or the new, also after a kill or a full disk."""
+def write_atomically(path: Path, data: bytes | Iterable[bytes], *, sync: bool = True) -> None:
+    """Readers see the old content or the new, also after a kill or a full disk.
+
+    Without `sync` a power cut may damage the file, which is a fair price only if it can be made again.
+    """
+    chunks = [data] if isinstance(data, bytes) else data
     try:
         if path.exists() and not path.is_file():
-            path.write_bytes(data)  # A device or a pipe cannot be replaced.
+            path.write_bytes(b"".join(chunks))  # A device or a pipe cannot be replaced.
         else:
-            _replace(Path(os.path.realpath(path)), data)
+            _replace(Path(os.path.realpath(path)), chunks, sync=sync)
     except OSError as error:
         raise RevsynthError(f"cannot write {path}: {error.strerror}") from error
 
 
-def _replace(path: Path, data: bytes) -> None:
+def _replace(path: Path, chunks: Iterable[bytes], *, sync: bool) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".revsynth-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(stream.fileno())
+            stream.writelines(chunks)
+            if sync:
+                stream.flush()
+                os.fsync(stream.fileno())
         with suppress(FileNotFoundError):
             draft.chmod(stat.S_IMODE(path.stat().st_mode))
         draft.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def _too_large(name: str) -> RevsynthError:

@@ -1,0 +1,102 @@
+"""Decide which findings point at a secret, and mask what they point at."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from revsynth.config import Config
+from revsynth.model import Finding, Review, Run
+from revsynth.source.diff import Change
+from revsynth.source.edits import code_of
+from revsynth.source.secret_values import Finder, line_of, values_of
+from revsynth.source.secrets import Secret, Secrets
+from revsynth.source.tree import SourceTree
+from revsynth.tools.base.catalog import tool_named
+from revsynth.tools.rules.book import RuleBook
+
+if TYPE_CHECKING:
+    from revsynth.service.project import Project
+
+# These are the weaknesses of a hard-coded password, key and credential.
+_CREDENTIAL_CWES = frozenset({259, 321, 798})
+_HARD_CODED = re.compile(
+    r"(?i)hard.?coded\W?(?:\w+\W){0,2}?(?:secret|credential|password|passwd|token|(?:api.?)?key)"
+    r"|(?:secret|credential|password|token|key)s?\W(?:is |are )?hard.?coded"
+)
+_SECRET_LABEL = re.compile(r"(?i)(?<![a-z])secrets?(?![a-z])")
+_LONGEST_HEADLINE = 200
+
+
+def mask_secrets(runs: Sequence[Run], tree: SourceTree, config: Config) -> tuple[list[Run], Secrets]:
+    """The runs without the secrets that any of them found. Masking them again changes nothing."""
+    secrets = Secrets(_secrets_in(_pointing_at_secrets(runs, config), tree))
+    return list(map(secrets.mask_run, runs)), secrets
+
+
+def shown_tree_for(review: Review, project: "Project") -> SourceTree:
+    """The masked tree for a review that comes without its outcome. Its findings still say where the secrets are."""
+    everything = Run("", "", findings=tuple(review.findings()))
+    secrets = Secrets(_secrets_in(_pointing_at_secrets([everything], project.config), project.tree))
+    return secrets.masked_tree(project.tree)
+
+
+def secrets_for_prompts(
+    runs: Sequence[Run], change: Change, tree: SourceTree, project: "Project", *, use_store: bool
+) -> Secrets:
+    """A prompt also quotes unchanged files and removed lines, which only earlier checks have scanned."""
+    from revsynth.store.findings import masked_runs
+
+    stored = list(_pointing_at_secrets(masked_runs(project.tree) if use_store else (), project.config))
+    found = list(_secrets_in([*_pointing_at_secrets(runs, project.config), *stored], tree))
+    for finding, finder in stored:
+        hunks = changed.hunks if (changed := change.get(finding.file or "")) else ()
+        removed = [line[1:] for hunk in hunks for line in hunk.lines if line.startswith("-")]
+        found += _secrets_of(finding, finder, removed)
+    return Secrets(found)
+
+
+def _pointing_at_secrets(runs: Iterable[Run], config: Config) -> Iterator[tuple[Finding, Finder]]:
+    book = RuleBook(config.rules)
+    by_rule: dict[object, Finder | None] = {}
+    for run in runs:
+        for finding in run.findings:
+            if finding.tool and finding.rule:
+                key = (finding.tool, finding.rule, finding.cwes, finding.category)
+                if key not in by_rule:
+                    by_rule[key] = _finder_of(finding, book)
+                finder = by_rule[key]
+            else:
+                finder = _finder_of(finding, book)
+            if finder:
+                yield finding, finder
+
+
+def _finder_of(finding: Finding, book: RuleBook) -> Finder | None:
+    if finding.tool is None:
+        headline = f"{finding.category}\n{finding.title}\n{finding.description[:_LONGEST_HEADLINE]}"
+        return (
+            "model" if _CREDENTIAL_CWES.intersection(finding.cwes) or _HARD_CODED.search(headline) else None
+        )
+    tool, rule = tool_named(finding.tool), book.rule_of(finding)
+    if (tool and tool.finds_secrets) or _SECRET_LABEL.search(finding.category or ""):
+        return "scanner"
+    if _CREDENTIAL_CWES.intersection([*book.rated(finding).cwes, *(rule.cwes if rule else ())]):
+        return "rule"
+    name = finding.rule or finding.description[:_LONGEST_HEADLINE]
+    is_about_secrets = _HARD_CODED.search(name.replace("_", "-")) or _SECRET_LABEL.search(finding.rule or "")
+    return "rule" if is_about_secrets and not rule else None
+
+
+def _secrets_in(findings: Iterable[tuple[Finding, Finder]], tree: SourceTree) -> Iterator[Secret]:
+    for finding, finder in findings:
+        yield from _secrets_of(finding, finder, tree.lines(finding.file) if finding.file else ())
+
+
+def _secrets_of(finding: Finding, finder: Finder, lines: Sequence[str]) -> Iterator[Secret]:
+    first = line_of(finding, lines)
+    count = (finding.end_line or finding.line or 1) - (finding.line or 1) + 1
+    for value in values_of(finding, lines, finder):
+        yield Secret(value, finding.file, finding.line, finding.code)
+        for number, line in enumerate(lines[first - 1 : first - 1 + count] if first else (), first or 0):
+            if (number > (first or 0) or not finding.code) and value in line:
+                yield Secret(value, finding.file, number, code_of(line))

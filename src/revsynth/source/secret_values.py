@@ -1,0 +1,141 @@
+"""Work out which characters are the secret that a finding points at.
+
+Tools seldom say. One gives the literal's columns, another the whole assignment or only the line. In doubt
+more is taken, since masking too much costs little.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Literal
+
+from revsynth.model import Finding
+from revsynth.source.edits import code_of, split_lines
+from revsynth.source.snippets import MASK, reads_as
+
+# A scanner is sure that there is a secret, a rule has seen a literal, and a model may mean anything.
+Finder = Literal["scanner", "rule", "model"]
+
+CREDENTIAL_WORD = re.compile(r"(?i)pass|pwd|secret|token|key|auth|credential")
+
+_MOST_LINES = 200
+_LONGEST_LINE_READ_WHOLE = 2000
+_LITERAL = re.compile(
+    r'''(?s:"""(.*?)"""|\'\'\'(.*?)\'\'\')'''
+    r"""|(?<!\\)"((?:\\.|[^"\\\n])*+)"|(?<![\\])(?<![a-z]{3})'((?:\\.|[^'\\\n])*+)'|`([^`\n]*+)`"""
+)
+_AFTER_KEY = re.compile(r"[ \t]*(?::[ \t]*[^\s#]|=>|\]?[ \t]*=[^=])")
+_UNQUOTED_VALUE = re.compile(
+    rf"""{CREDENTIAL_WORD.pattern.replace("(?i)", "(?i:")})[\w-]{{0,40}}["']?[ \t]*[:=][ \t]*([^\s"'`=][^\s"'`]*+)"""
+)
+_ANY_VALUE = re.compile(r"[:=][ \t]*(\S.*)")
+_URL_PASSWORD = re.compile(r"://[^/\s:@]*+:([^/\s@]++)@")
+_LONG_TOKEN = re.compile(r"(?<![\w+/-])(?<!\\)([\w+/-]{16,}+={0,2}+)")
+_IDENTIFIER = re.compile(r"(?:[A-Za-z]++\d{0,3}+[_/]?){1,3}|(?:[A-Za-z]*+\d{0,3}+[_/])++[A-Za-z]*+\d{0,3}")
+_KEY_BODY = re.compile(r"(?s)PRIVATE KEY[A-Z ]*-----(.*?)(?:-----END|$)")
+_STATED_VALUE = re.compile(r"""(?i)(?:password|secret|token|key|credential)s?: (['"`])(.+)\1""")
+_QUOTED = re.compile(r"""(?<!\w)(['"`])(\S+?)\1(?!\w)""")
+
+
+def values_of(finding: Finding, lines: Sequence[str], finder: Finder) -> set[str]:
+    """`lines` are those of the finding's file, if it is at hand. No value spans lines."""
+    values = set(_in_message(finding))
+    if finding.quote:
+        is_value = finder == "scanner" and not _LITERAL.search(finding.quote)
+        values |= {finding.quote} if is_value else _in_text(finding.quote, 0, len(finding.quote), finder)
+    if first := line_of(finding, lines):
+        values |= _in_source(finding, lines, first, finder)
+    elif finding.code:
+        values |= _in_text(finding.code, 0, len(finding.code), finder)
+    parts = (part.strip() for value in values for part in split_lines(value))
+    return {part for part in parts if part and MASK not in part}
+
+
+def line_of(finding: Finding, lines: Sequence[str]) -> int | None:
+    """Where the finding's code is in `lines`. A stored finding's line may have moved."""
+    line, code = finding.line, finding.code
+    if line is None or code is None:
+        return line if line and line <= len(lines) else None
+    if line <= len(lines) and reads_as(code, code_of(lines[line - 1])):
+        return line
+    alike = (number for number, text in enumerate(lines, 1) if reads_as(code, code_of(text)))
+    return min(alike, key=lambda number: abs(number - line), default=None)
+
+
+def under_masks(code: str, line: str) -> set[str]:
+    """What was masked earlier in `code`, which reads as `line`."""
+    text = line.lstrip()
+    # `code` may have been cut in the middle of a secret, whose start alone must not count as one.
+    runs = (
+        run
+        for run in re.finditer(f"{MASK}+", code)
+        if run.end() < len(code) or code_of(line) == text.rstrip()
+    )
+    return {text[run.start() : run.end()] for run in runs}
+
+
+def _in_message(finding: Finding) -> Iterator[str]:
+    if stated := _STATED_VALUE.search(finding.description[:_LONGEST_LINE_READ_WHOLE]):
+        yield stated[2]
+    for _, quoted in _QUOTED.findall(finding.description[:_LONGEST_LINE_READ_WHOLE]):
+        if _LONG_TOKEN.fullmatch(quoted) and _looks_random(quoted) and quoted not in (finding.file or ""):
+            yield quoted
+
+
+def _in_source(finding: Finding, lines: Sequence[str], first: int, finder: Finder) -> set[str]:
+    count = (finding.end_line or finding.line or 1) - (finding.line or 1) + 1
+    chosen = lines[first - 1 : first - 1 + min(max(count, 1), _MOST_LINES)]
+    text, start = "\n".join(chosen), (finding.column or 1) - 1
+    has_end = finding.end_column and len(chosen) == count
+    end = len(text) - len(chosen[-1]) + (finding.end_column or 1) - 1 if has_end else len(text)
+    values = under_masks(finding.code or "", chosen[0])
+    if len(text) > _LONGEST_LINE_READ_WHOLE and has_end:
+        # A minified file may have thousands of findings on its one line. Some tools start a column late.
+        cut = max(start - 2, 0)
+        text, start, end = text[cut : end + 2], start - cut, end - cut
+    if "PRIVATE KEY" in text:
+        values.update(_in_private_key("\n".join(lines[first - 1 : first - 1 + _MOST_LINES])))
+    return values | (_in_text(text, start, end, finder) or _in_text(text, 0, len(text), finder))
+
+
+def _in_private_key(text: str) -> list[str]:
+    """Scanners may only point at the line that opens it."""
+    body = _KEY_BODY.search(text)
+    return re.findall(r"[A-Za-z0-9+/=]{6,}", body[1].replace("\\n", "\n")) if body else []
+
+
+@lru_cache(maxsize=64)
+def _in_text(text: str, start: int, end: int, finder: Finder) -> frozenset[str]:
+    def within(pattern: re.Pattern[str]) -> list[re.Match[str]]:
+        return [match for match in pattern.finditer(text) if match.start() < end and start < match.end()]
+
+    if "-----BEGIN" in text and "PRIVATE KEY" in text:
+        return frozenset(_in_private_key(text))
+    tokens = {match[1] for match in within(_LONG_TOKEN) if _looks_random(match[1])}
+    tokens.update(match[1] for match in within(_URL_PASSWORD))
+    literals = [match for match in within(_LITERAL) if not _AFTER_KEY.match(text, match.end())]
+    contents = {_content(match) for match in literals}
+    named = {_content(match) for match in literals if _follows_credential_name(text, match.start())}
+    unquoted = {
+        match[1] for match in within(_UNQUOTED_VALUE) if not named and not re.search(r"[(\[{]", match[1])
+    }
+    if finder == "model":
+        return frozenset(tokens | named | (set() if literals else unquoted))
+    if finder == "rule":
+        return frozenset(tokens | (named or contents or unquoted))
+    values = tokens | contents | unquoted or {match[1] for match in within(_ANY_VALUE)}
+    return frozenset(values or [text[start:end]])
+
+
+def _content(literal: re.Match[str]) -> str:
+    return literal[literal.lastindex or 0]
+
+
+def _follows_credential_name(text: str, position: int) -> bool:
+    before = re.split(r"[,;(\n]", text[max(position - 80, 0) : position])[-1]
+    return CREDENTIAL_WORD.search(before) is not None
+
+
+def _looks_random(token: str) -> bool:
+    has_both = any(map(str.isdigit, token)) and any(map(str.isalpha, token))
+    return has_both and ((token.isalnum() and token.isupper()) or not _IDENTIFIER.fullmatch(token))
