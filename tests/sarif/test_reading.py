@@ -136,6 +136,7 @@ def test_state(fields, hidden):
         ({"text": "{0} {1} {{0}} {7} {a.b} {", "arguments": ["{1}", "b"]}, "{1} b {0} {7} {a.b} {"),
         ({"text": "Unescaped {{ jinja }}"}, "Unescaped {{ jinja }}"),
         ({"text": r"Flows from [a\[0\]](3)"}, "Flows from a[0]"),
+        ({"text": "Calls handlers[7](0)"}, "Calls handlers[7](0)"),
         ({"id": "lost"}, "The rule's summary"),
         (None, "The rule's summary"),
     ],
@@ -147,7 +148,8 @@ def test_messages(message, text):
         "shortDescription": {"text": "The rule's summary"},
     }
     tool = driver(own, globalMessageStrings={"own": {"text": "No"}, "shared": {"text": "Shared {{braces}}"}})
-    assert finding_of(sarif_log(sarif_result(message=message), tool=tool)).description == text
+    result = sarif_result(message=message, relatedLocations=[{"id": 3}])
+    assert finding_of(sarif_log(result, tool=tool)).description == text
 
 
 @pytest.mark.parametrize(

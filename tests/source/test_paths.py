@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from revsynth.source.paths import resolve
 from revsynth.source.tree import SourceTree, find_root
 from tests.converters.reading import finding_of
 from tests.support import claim
@@ -59,7 +60,7 @@ def test_an_exact_name_wins_over_one_in_another_case(work):
     work.write("Notes.py", "")
     work.write("notes.py", "")
     names = sorted(os.listdir(work.root))
-    assert [SourceTree(work.root).resolve(name) for name in names] == names
+    assert [resolve(SourceTree(work.root), name) for name in names] == names
 
 
 def test_a_submodule_is_its_own_root(work):

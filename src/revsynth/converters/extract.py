@@ -26,6 +26,17 @@ _SURROGATE_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
 _AS_SQUARE = bytes.maketrans(b"{}", b"[]")
 _FINDING_LISTS = {
+    '"Issues"',
+    '"offenses"',
+    '"warnings"',
+    '"errors"',
+    '"matches"',
+    '"vulnerabilities"',
+    '"Vulnerabilities"',
+    '"Misconfigurations"',
+    '"Secrets"',
+    '"violations"',
+    '"vulns"',
     '"findings"',
     '"results"',
     '"messages"',

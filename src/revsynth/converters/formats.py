@@ -1,49 +1,93 @@
-"""The table of input formats. Each loads on first use, so that SARIF never pays for the rest."""
+"""The table of input formats. A tool's own formats load only when they are named or nothing before them fits."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from revsynth.converters import sarif
-from revsynth.tools.base.catalog import all_tools
+from revsynth.errors import RevsynthError
+from revsynth.tools.base.catalog import all_tools, name_within, tool_named
 from revsynth.tools.base.tool import Reader, ReaderKind
 
+_SARIF = Reader("sarif", "json", sarif.detect, sarif.convert)
 
-def readers() -> Iterator[Reader]:
-    """In order of detection: a tool's own format comes before one that many share."""
-    yield Reader("sarif", "json", sarif.detect, sarif.convert)
-    for tool in all_tools():
-        yield from tool.readers
 
-    from revsynth.converters import (
-        checkstyle,
-        codex_prose,
-        gitlab,
-        lines,
-        pr_agent,
-        pr_agent_yaml,
-        rdjson,
-        review,
-    )
+def readers(stem: str = "") -> Iterator[Reader]:
+    """In order of detection: a tool's own format comes before one that many share.
 
-    yield Reader("rdjson", "json", rdjson.detect, rdjson.convert)
-    yield Reader("rdjsonl", "json", rdjson.detect, rdjson.convert, is_silent_when_clean=True)
-    yield Reader("gitlab", "json", gitlab.detect, gitlab.convert)
-    yield Reader("pr-agent", "json", pr_agent.detect, pr_agent.convert)
-    yield Reader("review", "json", review.detect, review.convert)
-    yield Reader("checkstyle", "headed", checkstyle.detect, checkstyle.convert)
-    yield Reader("codex-prose", "headed", codex_prose.detect, codex_prose.convert)
-    yield Reader("pr-agent-yaml", "headed", pr_agent_yaml.detect, pr_agent_yaml.convert)
-    yield Reader("lines", "plain", lines.detect, lines.convert, is_silent_when_clean=True)
+    The tool that `stem`, the input's name, mentions goes first.
+    """
+    yield _SARIF
+    yield from _readers_named_in(stem)
+    named = name_within(stem)
+    yield from (reader for tool in all_tools() if tool.name != named for reader in tool.readers)
+    yield from _shared_readers()
 
 
 def format_names() -> list[str]:
     return [reader.name for reader in readers()]
 
 
+def find_reader(name: str) -> Reader | None:
+    return next((reader for reader in _likeliest_first(name) if reader.name == name), None)
+
+
 def reader_named(name: str) -> Reader:
-    return next(reader for reader in readers() if reader.name == name)
+    if reader := find_reader(name):
+        return reader
+    raise RevsynthError(f"there is no format {name!r}")
 
 
-def detect(content: object, kind: ReaderKind, only: Reader | None) -> Reader | None:
-    """The first format of one kind that recognises the content. `only` rules out all others."""
-    candidates = [only] if only else readers()
-    return next((reader for reader in candidates if reader.kind == kind and reader.detect(content)), None)
+def candidates(kind: ReaderKind, only: Reader | None, stem: str) -> Iterator[Reader]:
+    """The formats of one kind that an input may be in. `only` rules out all others."""
+    return (reader for reader in ([only] if only else readers(stem)) if reader.kind == kind)
+
+
+def detect(content: object, kind: ReaderKind, only: Reader | None, stem: str) -> Reader | None:
+    # No tool's own report has these keys, so a model's answer need not load the tools.
+    if only is None and type(content) is dict and content.keys() & {"findings", "reviewers"}:
+        only = reader_named("review")
+    return next((reader for reader in candidates(kind, only, stem) if reader.detect(content)), None)
+
+
+def _likeliest_first(name: str) -> Iterator[Reader]:
+    yield _SARIF
+    yield from _readers_named_in(name)
+    yield from _shared_readers()
+    yield from readers()
+
+
+def _readers_named_in(label: str) -> tuple[Reader, ...]:
+    tool = tool_named(name_within(label) or "")
+    return tool.readers if tool else ()
+
+
+@cache
+def _shared_readers() -> tuple[Reader, ...]:
+    from revsynth.converters import (
+        checkstyle,
+        codex_prose,
+        cyclonedx,
+        gitlab,
+        gitlab_security,
+        lines,
+        pr_agent,
+        pr_agent_yaml,
+        rdjson,
+        review,
+    )
+    from revsynth.converters.bots import saved
+
+    return (
+        Reader("github", "json", saved.detect, saved.convert),
+        Reader("rdjson", "json", rdjson.detect, rdjson.convert),
+        Reader("rdjsonl", "json", rdjson.detect, rdjson.convert, is_silent_when_clean=True),
+        Reader("gitlab-sast", "json", gitlab_security.detect, gitlab_security.convert),
+        Reader("gitlab", "json", gitlab.detect, gitlab.convert),
+        Reader("cyclonedx", "json", cyclonedx.detect, cyclonedx.convert),
+        Reader("pr-agent", "json", pr_agent.detect, pr_agent.convert),
+        Reader("review", "json", review.detect, review.convert),
+        Reader("checkstyle", "headed", checkstyle.detect, checkstyle.convert),
+        Reader("codex-prose", "headed", codex_prose.detect, codex_prose.convert),
+        Reader("pr-agent-yaml", "headed", pr_agent_yaml.detect, pr_agent_yaml.convert),
+        Reader("lines", "plain", lines.detect, lines.convert, is_silent_when_clean=True),
+    )

@@ -1,107 +1,155 @@
-"""`file:line:column: message` text, as most compilers and linters can print it."""
+"""Logs with one finding a line, as most compilers and linters print them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
 from msgspec.structs import replace
 
+from revsynth.converters.log_context import OpenFolders
+from revsynth.converters.log_layouts import Message, split_log
+from revsynth.converters.unread import unread_errors
 from revsynth.model import Finding, Run
 from revsynth.source.locator import Unit, location_of
-from revsynth.system.values import as_position, as_severity
+from revsynth.system.values import as_position
 from revsynth.tools.base.catalog import all_tools, tool_behind
-from revsynth.tools.base.output import InputSource
+from revsynth.tools.base.output import InputSource, as_level, linter_run, with_trouble
 from revsynth.tools.base.tool import LogLine, LogStyle
 
-_LINE = re.compile(
-    r"(?:vet: )?(?P<file>(?:[A-Za-z]:[\\/])?[^\s:\"`*>|#][^:\"`\t]{0,500})"
-    r"(?::cell \d+:\d+:\d+|:(?P<line>\d{1,10})(?::(?P<column>\d{1,10}))?)"
-    r":[ \t]+(?:(?P<level>fatal error|error|warning|note|info|style):\s*)?(?P<text>\S.*)"
-)
-_HOST = re.compile(r"localhost|[\w.-]+\.(?:com|net|io|dev|local|internal)")
-_PYTHON_WARNING = re.compile(r"\w+Warning: ")
 _LEADING_CODE = re.compile(r"([A-Z]{1,5}\d{1,4}|invalid-syntax):? +(?:\[\*\] )?")
 # Several Python linters can put the code in brackets, some with the rule's name after it.
 _BRACKETED_CODE = re.compile(r"^\[([A-Z]{1,5}\d{1,4})(\([a-z-]+\), [^\]]{0,200})?\] ")
 _TRAILING_CODE = re.compile(r" \[(-?[\w=+./-]{2,80})\]$")
+_ANY_POSITION = re.compile(r"[:(=]\[?\d")
 _MOST_NOTES = 100
 
 
 def detect(content: str) -> bool:
-    return any(_matches(content)) or any(_shows(style.clean, content) for style in _styles().values())
+    has_messages = any(type(each) is Message for each in _split(content, ""))
+    return has_messages or any(_shows(style.clean, content) for style in _styles().values())
 
 
 def convert(content: str, source: InputSource) -> list[Run]:
-    coder = _coder(content, source)
-    findings: list[Finding] = []
-    for match in _matches(content):
-        finding = _finding(match, source, coder)
+    runs, trouble = _read(content, source)
+    return _with_trouble_once(runs or source.linter_run([]), trouble)
+
+
+def with_leftover(runs: list[Run], leftover: str, source: InputSource) -> list[Run]:
+    """`runs`, and what is in the lines that their readers left."""
+    # Most often a summary is all that is left, and that is not worth loading every tool for.
+    if not _ANY_POSITION.search(leftover) and not unread_errors(leftover.split("\n")):
+        return runs
+    more, trouble = _read(leftover, source, is_leftover=True)
+    return _with_trouble_once(runs + more, trouble)
+
+
+def _read(content: str, source: InputSource, *, is_leftover: bool = False) -> tuple[list[Run], str | None]:
+    """A run for each tool that has findings, and what shows that some are missing."""
+    coder, folders = _coder(content, source), OpenFolders()
+    # Those in a shared layout are under None.
+    findings: dict[str | None, list[Finding]] = defaultdict(list)
+    latest: list[Finding] = []
+    unread: list[str] = []
+    explains_failure = is_leftover
+    for message in _split(content, source.tool):
+        if isinstance(message, str):
+            folders.follow(message)
+            unread.append(message)
+            continue
+        finding, level = _finding(message, folders, coder, source), message.groups.get("severity")
+        explains_failure |= finding.severity == "high" or not level
         # A compiler's note explains the message before it; a note with a code stands alone.
-        if match["level"] == "note" and findings and finding.rule is None:
+        if level in ("note", "message") and latest and finding.rule is None:
             place = source.locator.place(finding.file, finding.line, finding.column)
             note = filter(None, [location_of(place, finding.description)])
-            findings[-1] = replace(findings[-1], related=(*findings[-1].related, *note)[:_MOST_NOTES])
+            latest[-1] = replace(latest[-1], related=(*latest[-1].related, *note)[:_MOST_NOTES])
         else:
-            findings.append(finding)
-    counted = max(style.total(content) for style in _styles().values())
-    missing = f"it counts {counted} findings, and {len(findings)} could be read"
-    return source.linter_run(findings, missing if counted > len(findings) else None)
+            latest = findings[message.tool and finding.tool]
+            latest.append(finding)
+    runs = [
+        run
+        for tool, own in findings.items()
+        for run in (linter_run(tool, own) if tool else source.linter_run(own))
+    ]
+    counted, read = (
+        max(style.total(content) for style in _styles().values()),
+        sum(map(len, findings.values())),
+    )
+    if counted > read:
+        return runs, f"it counts {counted} findings, and {read} could be read"
+    return runs, unread_errors(unread, explains_failure=explains_failure)
 
 
-def _matches(content: str) -> Iterator[re.Match[str]]:
+def _with_trouble_once(runs: list[Run], trouble: str | None) -> list[Run]:
+    """Nothing says whose the unread lines are, so they are held against the run that has found the most."""
+    fullest = max(runs, key=lambda run: len(run.findings), default=None)
+    return [with_trouble(run, trouble) if run is fullest else run for run in runs]
+
+
+def _split(content: str, named: str) -> Iterator[Message | str]:
+    """Where tools share a layout, it goes to the one that is `named`, or else to one that signs the log."""
     for style in _styles().values():
         content = style.flatten(content)
-    for match in map(_LINE.match, content.split("\n")):
-        if match and _is_finding(match["file"], match["text"], has_column=bool(match["column"])):
-            yield match
+
+    def doubt(name: str) -> tuple[bool, int]:
+        signature = _styles()[name].signature
+        return name != named, 1 if not signature else 0 if _shows(signature, content) else 2
+
+    return split_log(content, {name: _styles()[name] for name in sorted(_styles(), key=doubt)})
 
 
-def _is_finding(path: str, text: str, *, has_column: bool) -> bool:
-    """Times (`12:30:01: started`), hosts, warnings and prose (`See a.py:3: it leaks`) have the same shape."""
-    if not has_column and (_HOST.fullmatch(path) or _PYTHON_WARNING.match(text)):
-        return False
-    first_word = path.split(" ")[0]
-    is_file_name = bool(re.search(r"\.[A-Za-z]\w*$", path))
-    if first_word != path:
-        return is_file_name and (has_column or "/" in first_word or "\\" in first_word)
-    return is_file_name or not re.search(r"(?<![A-Za-z]{2})\d$", path) or "/" in path
+def _finding(message: Message, folders: OpenFolders, coder: str, source: InputSource) -> Finding:
+    get, line = message.groups.get, _line_of(message, coder, source)
+    line = next(filter(None, (style.claim(line) for style in _styles().values())), line)
+    project = (get("project") or "").replace("\\", "/").rpartition("/")[0]
+    file = source.locator.file_from([project] if project else folders.latest_first, get("file"))
+    place = source.locator.place(
+        file,
+        get("line"),
+        line.column,
+        get("end_line"),
+        get("end_column"),
+        _unit(message.tool or line.tool, line.rule),
+    )
+    return Finding(line.tool, line.tool, line.text, line.severity, tool=line.tool, rule=line.rule, **place)
+
+
+def _line_of(message: Message, coder: str, source: InputSource) -> LogLine:
+    """`coder` is the tool behind a message in a shared layout that starts with a code."""
+    get = message.groups.get
+    printed = text = (get("message") or "").strip()
+    tool, rule = message.tool or source.tool, get("rule")
+    if message.tool is None and rule is None:
+        printed = text = _BRACKETED_CODE.sub(_as_leading_code, printed)
+        if leading := _LEADING_CODE.match(printed):
+            tool, rule, text = coder, leading[1], printed[leading.end() :]
+        elif trailing := _TRAILING_CODE.search(printed):
+            rule, text = trailing[1], printed[: trailing.start()]
+    if detail := get("detail"):
+        text = "\n".join([text, *(" ".join(row.split()) for row in detail.split("\n") if row.strip())])
+    severity = as_level(get("severity")) or "medium"
+    return LogLine(tool, rule, text, severity, as_position(get("column")), printed, get("column"))
 
 
 def _as_leading_code(bracketed: re.Match[str]) -> str:
     return f"{bracketed[1]}: " if bracketed[2] else f"{bracketed[1]} "
 
 
-def _finding(match: re.Match[str], source: InputSource, coder: str) -> Finding:
-    """`coder` is the tool behind a message that starts with a code."""
-    printed = _BRACKETED_CODE.sub(_as_leading_code, match["text"])
-    tool, rule, text = source.tool, None, printed
-    if leading := _LEADING_CODE.match(printed):
-        tool, rule, text = coder, leading[1], printed[leading.end() :]
-    elif trailing := _TRAILING_CODE.search(printed):
-        rule, text = trailing[1], printed[: trailing.start()]
-    severity, column = as_severity(match["level"]) or "medium", match["column"]
-    line = LogLine(tool, rule, text, severity, as_position(column), printed, column)
-    line = next(filter(None, (style.claim(line) for style in _styles().values())), line)
-    place = source.locator.place(
-        source.locator.file(match["file"]), match["line"], line.column, unit=_unit(line)
-    )
-    return Finding(source.stem, line.tool, line.text, line.severity, tool=line.tool, rule=line.rule, **place)
-
-
 def _coder(content: str, source: InputSource) -> str:
     signed = (
         name
         for name, style in _styles().items()
-        if style.signature and (name == source.tool or _shows(style.signature, content))
+        if style.signature and not style.layouts and (name == source.tool or _shows(style.signature, content))
     )
     likely = (name for name, style in _styles().items() if _shows(style.codes, content))
     return next(signed, None) or next(likely, source.tool)
 
 
-def _unit(line: LogLine) -> Unit:
+def _unit(name: str, rule: str | None) -> Unit:
     """Most tools count bytes."""
-    tool = tool_behind(line.tool)
-    return tool.log_style.column_unit(line.rule or "") if tool and tool.log_style else "utf-8"
+    tool = tool_behind(name)
+    return tool.log_style.column_unit(rule or "") if tool and tool.log_style else "utf-8"
 
 
 def _shows(pattern: str | None, content: str) -> bool:

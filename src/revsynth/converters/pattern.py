@@ -39,7 +39,7 @@ def _convert(pattern: re.Pattern[str], text: str, source: InputSource) -> list[R
         match for row in text.split("\n") if (match := rows.get(row)) and any(match.groupdict().values())
     )
     findings = [_finding(match.groupdict(), source) for match in matches]
-    return source.linter_run(findings, unread_errors(row for row, match in rows.items() if not match))
+    return source.linter_run(findings, unread_errors([row for row, match in rows.items() if not match]))
 
 
 def _finding(groups: dict[str, str | None], source: InputSource) -> Finding:

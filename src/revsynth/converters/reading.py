@@ -8,6 +8,9 @@ from msgspec.structs import replace
 from revsynth.converters import formats
 from revsynth.converters.answers import Answer, answer_within
 from revsynth.converters.extract import Document, documents_in, whole_document
+from revsynth.converters.foreign import advice_for, is_linter_report
+from revsynth.converters.log_context import without_prefixes
+from revsynth.converters.unread import crash_in
 from revsynth.errors import RevsynthError
 from revsynth.model import Run
 from revsynth.system.files import decode
@@ -18,11 +21,6 @@ from revsynth.tools.base.tool import Reader
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 # Output that is cut short may end inside a UTF-8 character.
 _HALF_CHARACTER = re.compile(rb"(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2})\Z")
-_CRASH = re.compile(
-    r"^(?:Traceback \(most recent call last\)|(?:panic|fatal|fatal error|error):(?= )|Killed\b"
-    r"|.{0,200}(?:Segmentation fault|command not found)).{0,200}",
-    re.MULTILINE | re.IGNORECASE,
-)
 # What precedes JSON that a linter only quotes: indentation, the gutter of an excerpt, or a finding's place.
 _QUOTING = re.compile(r"\s|\d+ *\||[^\s:]+:\d+(?::\d+)?: |[A-Z]+\d+ ")
 _LOG_KEYS = {"time", "timestamp", "@timestamp", "ts"}
@@ -44,7 +42,7 @@ def relabelled(run: Run, *, reviewer: str | None = None, engine: str | None = No
 
 
 def _read(data: bytes, source: InputSource, only: Reader | None) -> list[Run]:
-    whole = whole_document(data) if only is None or only.kind != "headed" else None
+    whole = whole_document(data) if only is None or only.kind == "json" else None
     if whole and (runs := _read_json([whole], source, only)):
         return runs
     if half := _HALF_CHARACTER.search(data, len(data) - 3):
@@ -58,35 +56,42 @@ def _read(data: bytes, source: InputSource, only: Reader | None) -> list[Run]:
     if not whole and (runs := _read_text(text, source, only)):
         return runs
     expected = f"not in the format {only.name}" if only else "in no known format"
-    raise RevsynthError(f"the output is {expected}; it starts {opening_of(text)}")
+    advice = "" if source.is_from_model else advice_for(whole.value if whole else None, source.stem)
+    raise RevsynthError(f"the output is {expected}{advice}; it starts {opening_of(text)}")
 
 
 def _read_text(text: str, source: InputSource, only: Reader | None) -> list[Run]:
     """A format with a header of its own comes first, then JSON among other text, then one finding a line."""
     # Text copied from a web page has no-break spaces.
     plain = "\n".join(map(str.rstrip, text.replace("\xa0", " ").split("\n")))
-    if headed := formats.detect(plain, "headed", only):
+    if headed := formats.detect(plain, "headed", only, source.stem):
         return headed.convert(plain, source)
     # A model's prose may mention `file:line:` without being a linter's list.
-    by_line = None if source.envelope and not only else formats.detect(plain, "plain", only)
+    log = without_prefixes(plain)
+    by_line = None if source.envelope and not only else formats.detect(log, "plain", only, source.stem)
     documents = [] if only and only.kind == "plain" else documents_in(text)
     if by_line:
         documents = [d for d in documents if (d.value or d.is_cut) and not _QUOTING.match(d.lead)]
     runs = _read_json(documents, source, only)
     if by_line and not runs:
-        runs = _failed(
-            _read_log(plain, by_line, source), next((d.fault for d in documents if d.is_cut), None)
-        )
+        return _failed(_read_log(log, source, only), next((d.fault for d in documents if d.is_cut), None))
     if not runs and (fault := _fault_in(documents)):
         raise RevsynthError(fault)
-    crash = _CRASH.search(text)
-    return [with_trouble(run, crash and f"it printed {crash[0].strip()!r}") for run in runs]
+    return [with_trouble(run, crash_in(text)) for run in runs]
 
 
-def _read_log(log: str, reader: Reader, source: InputSource) -> list[Run]:
-    runs = reader.convert(log, source)
-    rest, shared = reader.leftover(log) if reader.leftover else "", formats.reader_named("lines")
-    return runs + shared.convert(rest, source) if shared.detect(rest) else runs
+def _read_log(log: str, source: InputSource, only: Reader | None) -> list[Run]:
+    """One log may hold several tools' lines, so each reader gets what those before it left."""
+    from revsynth.converters import lines
+
+    runs: list[Run] = []
+    for reader in formats.candidates("plain", only, source.stem):
+        if runs and reader.name == "lines":
+            break
+        if reader.detect(log):
+            runs += reader.convert(log, source)
+            log = reader.leftover(log) if reader.leftover else ""
+    return lines.with_leftover(runs, log, source)
 
 
 def _read_json(documents: list[Document], source: InputSource, only: Reader | None) -> list[Run]:
@@ -117,16 +122,29 @@ def _read_reports(documents: list[Document], source: InputSource, only: Reader |
         value = document.value
         if value == []:
             continue
-        if found := formats.detect(value, "json", only):
+        if found := _format_of(value, source, only):
             runs += _failed(found.convert(value, source), document.fault)
         elif document.starts_line and not document.fault and _is_record(value):
             records.append(value)
-    if records and (found := formats.detect(records, "json", only)):
+    if records and (found := _format_of(records, source, only)):
         runs += found.convert(records, source)
     # `[]` says nothing of its format, and beside other JSON nothing at all.
     if documents and all(each.value == [] and not each.fault for each in documents):
         return [source.run("ok")] if only is None or only.kind == "json" else []
     return runs
+
+
+def _format_of(value: object, source: InputSource, only: Reader | None) -> Reader | None:
+    """The review format fits almost any JSON, so it also takes a sign that a model wrote it."""
+    found = formats.detect(value, "json", only, source.stem)
+    if found is None or found.name != "review" or only or source.is_from_model:
+        return found
+    if is_linter_report(value):
+        raise RevsynthError(
+            f"the output is JSON in no known format{advice_for(value, source.stem)}; "
+            "if a model wrote it, add --from INPUT=review"
+        )
+    return found
 
 
 def _is_record(value: object) -> bool:

@@ -29,6 +29,10 @@ class PlaceReader:
         physical = as_object(as_object(location).get("physicalLocation"))
         return self._region(self._file(physical.get("artifactLocation")), physical.get("region"))
 
+    def snippet(self, location: object) -> str | None:
+        region = as_object(as_object(as_object(location).get("physicalLocation")).get("region"))
+        return as_text(as_object(region.get("snippet")).get("text"))
+
     def locations(self, locations: list[Json]) -> tuple[Location, ...]:
         found = (location_of(self.place(each), message_text(each.get("message"), {})) for each in locations)
         return tuple(dict.fromkeys(filter(None, found)))

@@ -11,6 +11,8 @@ from revsynth.sarif.places import PlaceReader
 from revsynth.sarif.rules import RuleTable, cwes_of, message_text, security_severity_in
 from revsynth.source.locator import Locator
 from revsynth.system.values import Json, as_list, as_object, as_objects, as_text
+from revsynth.tools.base.advisory_messages import as_dependency_finding
+from revsynth.tools.base.catalog import tool_named
 
 _SEVERITIES: dict[str, Severity] = {"error": "high", "warning": "medium"}
 _EXTRAS = frozenset(
@@ -48,6 +50,8 @@ class _RunReader:
         model = engine_leading(name)
         self._engine = model or name
         self._tool = None if model else name
+        known = tool_named(name)
+        self._finds_secrets = bool(known and known.finds_secrets)
         self._rules = RuleTable(run)
         self._places = PlaceReader(run, name, locator)
 
@@ -60,7 +64,7 @@ class _RunReader:
     def finding(self, result: Json) -> Finding:
         """This runs for every result, so it spells out what unpacking would do at twice the cost."""
         rule = self._rules.rule_of(result)
-        text = message_text(result.get("message"), rule.messages) or rule.summary or rule.id
+        text = message_text(result.get("message"), rule.messages, result) or rule.summary or rule.id
         locations = as_list(result.get("locations"))
         place = self._places.place(locations[0] if locations else None)
         finding = Finding(
@@ -78,11 +82,16 @@ class _RunReader:
             self._tool,
             rule.id,
             code=place.get("code"),
-            category="security" if rule.is_security else None,
+            category=rule.category,
             help_url=rule.help_url,
             cwes=rule.cwes,
             hidden=None if text else "invalid",
         )
+        if rule.advisories:
+            finding = as_dependency_finding(finding, rule.advisories, result)
+        if locations and (self._finds_secrets or rule.category == "secret"):
+            # With the value at hand, it can be masked even where the source is not.
+            finding = replace(finding, quote=self._places.snippet(locations[0]))
         is_plain = len(locations) < 2 and _EXTRAS.isdisjoint(result)
         return finding if is_plain else self._with_extras(finding, result, locations[1:])
 
@@ -90,7 +99,7 @@ class _RunReader:
         if "properties" in result or "taxa" in result:
             finding = replace(finding, cwes=tuple(sorted({*finding.cwes, *cwes_of(result)})))
             if severity := security_severity_in(as_object(result.get("properties"))):
-                finding = replace(finding, severity=severity, category="security")
+                finding = replace(finding, severity=severity, category=finding.category or "security")
         others = other_locations + as_list(result.get("relatedLocations"))
         return replace(
             finding,

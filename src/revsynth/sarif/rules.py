@@ -10,7 +10,6 @@ from revsynth.model import DEFAULT_CONFIDENCE, Severity
 from revsynth.system.values import (
     Json,
     as_list,
-    as_number,
     as_object,
     as_objects,
     as_text,
@@ -18,12 +17,13 @@ from revsynth.system.values import (
     as_url,
     cwes_in,
 )
+from revsynth.tools.base.advisories import ADVISORY_ID, advisories_in, advisory_ids, severity_of_score
 
 _PRECISIONS = {"very-high": 0.95, "high": 0.85, "medium": 0.7, "low": 0.55}
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(\d{1,6})\}")
 # Without a bound, a template and one long argument multiply.
 _MOST_PLACEHOLDERS = 100
-_LOCATION_LINK = re.compile(r"(?<!\\)\[((?:[^\[\]\\]|\\.){0,300})\]\(\d+\)")
+_LOCATION_LINK = re.compile(r"(?<!\\)\[((?:[^\[\]\\]|\\.){0,300})\]\((\d{1,9})\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +33,14 @@ class Descriptor:
     id: str | None
     level: str | None
     security_severity: Severity | None
-    is_security: bool
+    category: str | None
     confidence: float
     cwes: tuple[int, ...]
     help_url: str | None
     summary: str | None
     messages: Mapping[str, Any]
+    # A dependency scanner names its rules after advisories.
+    advisories: tuple[str, ...]
 
 
 class RuleTable:
@@ -118,10 +120,7 @@ def item_at(table: list[Any], index: object) -> Json:
 
 
 def security_severity_in(properties: Json) -> Severity | None:
-    score = as_number(properties.get("security-severity"))
-    if score is None:
-        return None
-    return "critical" if score >= 9 else "high" if score >= 7 else "medium" if score >= 4 else "low"
+    return severity_of_score(properties.get("security-severity"))
 
 
 def cwes_of(holder: Json) -> tuple[int, ...]:
@@ -135,7 +134,8 @@ def cwes_of(holder: Json) -> tuple[int, ...]:
     return cwes_in(*names)
 
 
-def message_text(message: object, templates: Mapping[str, Any]) -> str | None:
+def message_text(message: object, templates: Mapping[str, Any], result: Json | None = None) -> str | None:
+    """A link to one of the `result`'s locations becomes its label."""
     if type(message) is not dict:
         return as_text(message)
     text, arguments = as_text(message.get("text")), message.get("arguments")
@@ -150,9 +150,16 @@ def message_text(message: object, templates: Mapping[str, Any]) -> str | None:
         text = _PLACEHOLDER.sub(
             lambda match: _filled(match, as_list(arguments)), text, count=_MOST_PLACEHOLDERS
         )
-    if text and "](" in text:
-        text = _LOCATION_LINK.sub(lambda link: re.sub(r"\\([\[\]\\])", r"\1", link[1]), text)
-    return as_text(text)
+    return as_text(_without_links(text, result) if text and result and "](" in text else text)
+
+
+def _without_links(text: str, result: Json) -> str:
+    """Code such as `table[7](0)` has a link's shape, but names no location."""
+    locations = (each for key in ("locations", "relatedLocations") for each in as_objects(result.get(key)))
+    ids = {as_text(location.get("id")) for location in locations}
+    return _LOCATION_LINK.sub(
+        lambda link: re.sub(r"\\([\[\]\\])", r"\1", link[1]) if link[2] in ids else link[0], text
+    )
 
 
 def _filled(match: re.Match[str], arguments: list[Any]) -> str:
@@ -172,11 +179,19 @@ def _read_rule(rule_id: str | None, descriptor: Json, component: Json) -> Descri
     summaries = (
         message_text(descriptor.get(key), {}) for key in ("shortDescription", "fullDescription", "name")
     )
+    rule_id, tags = (
+        rule_id or as_text(descriptor.get("id")),
+        {*map(str.lower, as_texts(properties.get("tags")))},
+    )
+    advisory = re.match(rf"{ADVISORY_ID}\b", rule_id or "")
+    aliases = advisories_in(descriptor.get("deprecatedIds")) if advisory else []
+    is_security = bool(severity or advisory or "security" in tags)
     return Descriptor(
-        id=rule_id or as_text(descriptor.get("id")),
+        id=rule_id,
+        advisories=advisory_ids(advisory and advisory[0], aliases),
         level=_level_in(descriptor.get("defaultConfiguration")),
         security_severity=severity,
-        is_security=severity is not None or "security" in map(str.lower, as_texts(properties.get("tags"))),
+        category="secret" if tags & {"secret", "secrets"} else "security" if is_security else None,
         confidence=_PRECISIONS.get(as_text(properties.get("precision")) or "", DEFAULT_CONFIDENCE),
         cwes=cwes_of(descriptor),
         help_url=as_url(descriptor.get("helpUri")),

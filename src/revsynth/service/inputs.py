@@ -70,7 +70,7 @@ def input_formats() -> list[str]:
 def read_runs(inputs: Sequence[Input], tree: SourceTree) -> list[Run]:
     runs = []
     for each in inputs:
-        source = InputSource(Locator(tree, _bases_of(each, tree)), each.stem)
+        source = InputSource(Locator(tree, _bases_of(each, tree)), each.stem, label=each.engine)
         for run in read_output(each.read(), source, each.format_name):
             runs.append(replace(relabelled(run, engine=each.engine), source=each.name))
     return runs

@@ -11,8 +11,9 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from revsynth.model import Edit, Location
+from revsynth.source import paths
 from revsynth.source.edits import ColumnUnit, code_of, length_in, lines_under
-from revsynth.source.tree import SourceTree
+from revsynth.source.tree import SourceTree, is_absolute
 from revsynth.system.values import as_position, as_text
 
 # In "tab stops" a tab reaches the next multiple of 8; on a "screen", wide characters count twice as well.
@@ -52,9 +53,22 @@ class Locator:
         if text is None:
             return None
         if text not in self._files:
-            path = self.tree.resolve(path_of_uri(text) if _FILE_SCHEME.match(text) else text, self._bases)
+            path = paths.resolve(
+                self.tree, path_of_uri(text) if _FILE_SCHEME.match(text) else text, self._bases
+            )
             self._files[text] = None if path == "." else path
         return self._files[text]
+
+    def file_from(self, folders: Sequence[str], reported: str | None) -> str | None:
+        """For a path that a log says starts in one of `folders`, which may be another machine's."""
+        path = (reported or "").strip().replace("\\", "/")
+        if not (folders and path) or is_absolute(path) or _FILE_SCHEME.match(path):
+            return self.file(path)
+        files = [*(self.file(f"{folder}/{path}") for folder in folders), self.file(path)]
+        return next((file for file in files if file and self.tree.has(file)), files[0])
+
+    def files_named(self, name: str) -> Sequence[str]:
+        return paths.files_named(self.tree, name)
 
     def place(
         self,

@@ -1,5 +1,34 @@
-"""GCC, whose columns count as a terminal shows them."""
+"""GCC's and the GNU linker's messages."""
 
-from revsynth.tools.base.tool import LogStyle, Tool
+from msgspec.structs import replace
 
-TOOL = Tool("gcc", aliases=("g++",), log_style=LogStyle(column_unit=lambda rule: "screen"))
+from revsynth.tools.base.compilers import DIAGNOSTIC, with_plain_flag
+from revsynth.tools.base.layouts import file_ending_in
+from revsynth.tools.base.tool import LogLine, LogStyle, Tool
+
+_LINKER = (
+    rf"(?:\S*ld: )?{file_ending_in('c|cc|cpp|cxx|o')}:(?:(?P<line>\d+):)?(?:\(\.[^)\n]*\):)? "
+    r"(?P<message>(?:undefined reference to|multiple definition of) .+)"
+)
+# These lines say how the compiler got to the place of the next message, or repeat for make that it failed.
+_CONTEXT = (
+    r"In file included from | +(?:inlined )?from |\S[^\n]{0,500}?:\d+(?::\d+)?: {2,}"
+    r"(?:recursively )?(?:required|instantiated|in .{1,12} expansion of)\b"
+    r"|[^\s:]+:\d+: recipe for target .* failed"
+)
+
+
+def _claim(line: LogLine) -> LogLine | None:
+    if line.tool != "gcc":
+        return None
+    is_link_error = line.text.startswith(("undefined reference", "multiple definition"))
+    return replace(line, severity="high") if is_link_error else with_plain_flag(line)
+
+
+TOOL = Tool(
+    "gcc",
+    aliases=("g++", "gnu c"),
+    log_style=LogStyle(
+        layouts=(DIAGNOSTIC, _LINKER), chatter=_CONTEXT, claim=_claim, column_unit=lambda rule: "screen"
+    ),
+)

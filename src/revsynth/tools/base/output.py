@@ -24,7 +24,7 @@ from revsynth.system.values import as_severity
 from revsynth.tools.base.catalog import name_within, tool_names
 
 _SHORT_LEVELS: dict[str, Severity] = {
-    **dict.fromkeys(("e", "err", "f"), "high"),
+    **dict.fromkeys(("e", "err", "f", "***"), "high"),
     **dict.fromkeys(("w",), "medium"),
     **dict.fromkeys(("i", "n", "c", "r", "notice", "remark", "help", "convention", "refactor"), "low"),
 }
@@ -37,6 +37,13 @@ class InputSource:
     stem: str
     # The engine that an envelope around the content gave away.
     envelope: str | None = None
+    # The engine that the user labelled the input with.
+    label: str | None = None
+
+    @property
+    def is_from_model(self) -> bool:
+        """Whether something other than the content says that a model wrote it."""
+        return bool(self.envelope or engine_leading(self.stem, self.label or ""))
 
     def engine_for(self, reviewer: str) -> str:
         """The engine of an AI reviewer that states none."""
@@ -75,6 +82,11 @@ def with_trouble(run: Run, trouble: str | None) -> Run:
     if trouble is None or run.status != "ok":
         return run
     return replace(run, status="partial" if run.findings else "failed", reason=trouble)
+
+
+def with_gap(runs: list[Run], gap: str | None) -> list[Run]:
+    """For a tool that checked some things and names others that it could not: partial, even with no findings."""
+    return [replace(run, status="partial", reason=gap) if gap and run.status == "ok" else run for run in runs]
 
 
 def failed(run: Run, reason: str | None) -> Run:
