@@ -8,6 +8,7 @@ import json
 import os
 import re
 import sys
+import tomllib
 from pathlib import Path
 
 
@@ -48,7 +49,9 @@ def claude(parser, answer):
     parser.add_argument("--permission-mode", choices=["dontAsk"], required=True)
     parser.add_argument("--setting-sources", choices=["user"], required=True)
     parser.add_argument("--strict-mcp-config", action="store_true", required=True)
+    parser.add_argument("--no-session-persistence", action="store_true", required=True)
     need_strict(parser.parse_args().json_schema)
+    assert os.environ["CLAUDE_CODE_DISABLE_ATTACHMENTS"] == "1"
     assert "CLAUDECODE" not in os.environ
     return [
         {"type": "result", "subtype": "success", "is_error": False, "result": "", "structured_output": answer}
@@ -61,7 +64,11 @@ def codex(parser, answer):
         parser.add_argument(flag, action="store_true", required=True)
     parser.add_argument("--sandbox", choices=["read-only"], required=True)
     parser.add_argument("--output-schema", type=Path, required=True)
-    need_strict(json.loads(parser.parse_args().output_schema.read_text()))
+    parser.add_argument("-c", "--config", action="append", required=True)
+    options = parser.parse_args()
+    need_strict(json.loads(options.output_schema.read_text()))
+    settings = tomllib.loads("\n".join(options.config))
+    assert (settings["approvals_reviewer"], settings["approval_policy"]) == ("user", "never")
     message = {"type": "agent_message", "text": json.dumps(answer)}
     return [
         {"type": "thread.started"},
@@ -76,8 +83,14 @@ def gemini(parser, answer):
     parser.add_argument("-e", choices=["none"], required=True)
     parser.add_argument("-p", required=True)
     parser.add_argument("--skip-trust", action="store_true")
-    if not parser.parse_args().skip_trust:
+    parser.add_argument("--policy", type=Path, required=True)
+    options = parser.parse_args()
+    if not options.skip_trust:
         sys.exit(55)
+    assert options.policy.suffix == ".toml"
+    # The rule of the highest priority wins, and 999 is the highest there is.
+    rules = tomllib.loads(options.policy.read_text())["rule"]
+    assert rules == [{"toolName": "*", "decision": "deny", "priority": 999}]
     return [{"session_id": "1", "response": f"Here it is:\n```json\n{json.dumps(answer)}\n```"}]
 
 
@@ -95,8 +108,17 @@ def opencode(parser, answer):
     return [{"type": kind, "sessionID": "1", "part": part} for kind, part in parts.items()]
 
 
+def with_mentioned_files(prompt):
+    """Claude Code and Gemini put the content of each `@path` into the prompt, whatever tools are allowed."""
+    paths = re.findall(r'(?<!\\)@"?([^\s"]+)', prompt)
+    return prompt + "".join(Path(path).read_text() for path in paths if os.path.isfile(path))
+
+
 def main():
-    name, prompt = Path(sys.argv[0]).name, sys.stdin.read()
+    name, prompt = Path(sys.argv[0]).name, sys.stdin.buffer.read().decode()
+    if name in ("claude", "gemini"):
+        assert not prompt.startswith("/")
+        prompt = with_mentioned_files(prompt)
     with open(f"{sys.argv[0]}.log", "a") as log:
         print(json.dumps({"prompt": prompt, "args": sys.argv[1:], "files": os.listdir()}), file=log)
     parser = argparse.ArgumentParser(allow_abbrev=False)

@@ -2,9 +2,13 @@
 
 import os
 import queue
+import random
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
+from email.utils import mktime_tz, parsedate_tz
+from functools import cached_property
 
 import msgspec
 
@@ -18,36 +22,54 @@ _LARGEST_REPLY = 2**26
 # Code comes to three or four characters a token. Far more means that the server dropped part of the prompt.
 _MOST_CHARS_PER_TOKEN = 7
 _SMALLEST_CONTEXT = 500
+_BUSY = (429, 502, 503, 504, 529)
+_REFUSED = (400, 422)
+_MOST_TRIES = 5
+_FIRST_PAUSE = 1
 
 
 @dataclass(frozen=True)
+class _Reply:
+    status: int
+    content: bytes
+    retry_after: str | None
+
+    @cached_property
+    def body(self) -> Json:
+        try:
+            return as_object(msgspec.json.decode(self.content))
+        except (ValueError, RecursionError):
+            return {}
+
+    @property
+    def complaint(self) -> str:
+        message = as_text(as_object(self.body.get("error")).get("message"))
+        return f"the server answered {self.status}: {message or self.content[:200].decode(errors='replace')}"
+
+
 class ServerEngine:
-    name: str
-    settings: EngineSettings
+    def __init__(self, name: str, settings: EngineSettings) -> None:
+        self.name, self.settings = name, settings
+        self._takes_schema = True
 
     @property
     def max_prompt_chars(self) -> int:
         return self.settings.max_prompt_chars or 48_000
 
     def ask(self, prompt: str, schema: Json, runner: Runner) -> Finished:
-        body = {
-            "model": self.settings.model,
-            "messages": [{"role": "user", "content": prompt}],
-            "stream": False,
-            "response_format": {
-                "type": "json_schema",
-                "json_schema": {"name": "review", "strict": True, "schema": schema},
-            },
-        }
-        reply = self._await(body, self._key(), runner)
-        choice = as_object(next(iter(as_list(reply.get("choices"))), None))
+        key = self._key()
+        try:
+            body = self._complete(prompt, schema, key, runner)
+        except RevsynthError as error:
+            raise RevsynthError(str(error).replace(key, "***") if key else str(error)) from None
+        choice = as_object(next(iter(as_list(body.get("choices"))), None))
         message = as_object(choice.get("message"))
         content = as_text(message.get("content"))
         if content is None:
             raise RevsynthError(
                 f"the model gave no answer: {as_text(message.get('refusal')) or 'it is empty'}"
             )
-        return Finished(0, content.encode(), b"", _shortfall(prompt, choice, as_object(reply.get("usage"))))
+        return Finished(0, content.encode(), b"", _shortfall(prompt, choice, as_object(body.get("usage"))))
 
     def _key(self) -> str | None:
         variable = self.settings.api_key_env
@@ -55,11 +77,45 @@ class ServerEngine:
             raise RevsynthError(f"the environment variable {variable}, which should hold its key, is not set")
         return os.environ[variable].strip() if variable else None
 
-    def _await(self, body: Json, key: str | None, runner: Runner) -> Json:
-        """A request cannot be interrupted, so it runs on a thread that can be left behind."""
-        outcomes: queue.SimpleQueue[Json | RevsynthError] = queue.SimpleQueue()
-        threading.Thread(target=lambda: outcomes.put(self._post(body, key)), daemon=True).start()
+    def _complete(self, prompt: str, schema: Json, key: str | None, runner: Runner) -> Json:
+        """The timeout covers all tries together."""
         deadline = time.monotonic() + self.settings.timeout
+
+        def send(response_format: Json) -> _Reply:
+            messages = [{"role": "user", "content": prompt}]
+            request = {"model": self.settings.model, "messages": messages, "stream": False}
+            return self._send_until_served(
+                request | {"response_format": response_format}, key, deadline, runner
+            )
+
+        strict = {"type": "json_schema", "json_schema": {"name": "review", "strict": True, "schema": schema}}
+        reply = send(strict) if self._takes_schema else None
+        if reply is None or reply.status in _REFUSED:
+            # Servers word this refusal in too many ways to recognise. The prompt holds the schema as well.
+            reply = send({"type": "json_object"})
+            self._takes_schema = self._takes_schema and reply.status in _REFUSED
+        if not 200 <= reply.status < 300 or "choices" not in reply.body:
+            raise RevsynthError(reply.complaint)
+        return reply.body
+
+    def _send_until_served(self, request: Json, key: str | None, deadline: float, runner: Runner) -> _Reply:
+        for attempt in range(_MOST_TRIES):
+            reply = self._await(request, key, deadline, runner)
+            if reply.status not in _BUSY or attempt == _MOST_TRIES - 1:
+                break
+            asked = _seconds_in(reply.retry_after)
+            # The specialists ask at the same moment, and should not all come back together.
+            pause = _FIRST_PAUSE * 2**attempt * random.uniform(1, 1.25) if asked is None else asked
+            if time.monotonic() + pause > deadline:
+                raise RevsynthError(f"{reply.complaint} (a wait of {pause:.0f} s would pass the timeout)")
+            if runner.cancel.wait(pause):
+                raise RevsynthError("cancelled")
+        return reply
+
+    def _await(self, request: Json, key: str | None, deadline: float, runner: Runner) -> _Reply:
+        """A request cannot be interrupted, so it runs on a thread that can be left behind."""
+        outcomes: queue.SimpleQueue[_Reply | RevsynthError] = queue.SimpleQueue()
+        threading.Thread(target=lambda: outcomes.put(self._post(request, key)), daemon=True).start()
         while outcomes.empty():
             if runner.cancel.wait(0.01):
                 raise RevsynthError("cancelled")
@@ -67,10 +123,10 @@ class ServerEngine:
                 raise RevsynthError(f"timed out after {self.settings.timeout:g} s")
         outcome = outcomes.get()
         if isinstance(outcome, RevsynthError):
-            raise RevsynthError(str(outcome).replace(key, "***") if key else str(outcome))
+            raise outcome
         return outcome
 
-    def _post(self, body: Json, key: str | None) -> Json | RevsynthError:
+    def _post(self, request: Json, key: str | None) -> _Reply | RevsynthError:
         import httpx
 
         try:
@@ -79,7 +135,7 @@ class ServerEngine:
             headers = {"Authorization": f"Bearer {key}"} if key else {}
             content = bytearray()
             with httpx.stream(
-                "POST", url, json=body, headers=headers, timeout=self.settings.timeout + 1
+                "POST", url, json=request, headers=headers, timeout=self.settings.timeout + 1
             ) as response:
                 for chunk in response.iter_bytes():
                     content += chunk
@@ -87,16 +143,15 @@ class ServerEngine:
                         return RevsynthError("the server sent more than the limit of 64 MiB")
         except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
             return RevsynthError(f"cannot reach the server: {error}")
-        try:
-            reply = as_object(msgspec.json.decode(content))
-        except (ValueError, RecursionError):
-            reply = {}
-        if response.is_success and "choices" in reply:
-            return reply
-        cause = as_text(as_object(reply.get("error")).get("message")) or content[:200].decode(
-            errors="replace"
-        )
-        return RevsynthError(f"the server answered {response.status_code}: {cause}")
+        return _Reply(response.status_code, bytes(content), response.headers.get("Retry-After"))
+
+
+def _seconds_in(retry_after: str | None) -> float | None:
+    """The header holds a number of seconds or a date."""
+    with suppress(ValueError):
+        return max(0, float(retry_after or ""))
+    date = parsedate_tz(retry_after)
+    return max(0, mktime_tz(date) - time.time()) if date else None
 
 
 def _shortfall(prompt: str, choice: Json, usage: Json) -> str | None:

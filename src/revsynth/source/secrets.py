@@ -11,7 +11,7 @@ from msgspec import json
 from msgspec.structs import asdict, replace
 
 from revsynth.model import Finding, Fix, Location, Run
-from revsynth.source.edits import code_of, split_lines
+from revsynth.source.edits import ColumnUnit, code_of, split_lines
 from revsynth.source.secret_values import CREDENTIAL_WORD
 from revsynth.source.snippets import MASK, digest_of
 from revsynth.source.tree import SourceTree
@@ -172,12 +172,16 @@ class Secrets:
 class _MaskedTree(SourceTree):
     def __init__(self, tree: SourceTree, secrets: Secrets) -> None:
         vars(self).update(vars(tree))
-        self._unmasked, self._secrets, self._lines = tree, secrets, {}
+        self._unmasked, self._secrets, self._lines = tree.unmasked, secrets, {}
+
+    @property
+    def unmasked(self) -> SourceTree:
+        return self._unmasked
 
     def text(self, path: str) -> str:
         return "\n".join(map(self._secrets.mask_line, self._unmasked.lines(path)))
 
-    def line_starts(self, path: str, unit: Any) -> Sequence[int]:
+    def line_starts(self, path: str, unit: ColumnUnit) -> Sequence[int]:
         return self._unmasked.line_starts(path, unit)
 
 

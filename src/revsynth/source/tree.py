@@ -76,6 +76,11 @@ class SourceTree:
         """An absolute `path` from the root on, if it lies under it."""
         return path.removeprefix(self._prefix) if path.startswith(self._prefix) else None
 
+    @property
+    def unmasked(self) -> "SourceTree":
+        """The files as they are, for measuring and never for quoting. Only a masked tree differs from it."""
+        return self
+
     def has(self, path: str) -> bool:
         return self.spelling(path) == path
 

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import IO
 
 from revsynth.errors import RevsynthError
+from revsynth.system import windows
 
 OUTPUT_LIMIT = 2**30
 
@@ -55,8 +56,9 @@ def run(
             given, out, err = (stack.enter_context(tempfile.TemporaryFile()) for _ in range(3))
             given.write(stdin)
             given.seek(0)
+            arguments, env = windows.prepare(command, env) if sys.platform == "win32" else (command, env)
             child = subprocess.Popen(
-                command, cwd=cwd, env=env, stdin=given, stdout=out, stderr=err, start_new_session=True
+                arguments, cwd=cwd, env=env, stdin=given, stdout=out, stderr=err, start_new_session=True
             )
         except (OSError, ValueError) as error:
             raise RevsynthError(f"cannot run {command[0]}: {getattr(error, 'strerror', error)}") from error
