@@ -12,13 +12,13 @@ from tests.ai import stand_ins
 
 # This scanner gives only a line, and a second reviewer repeats each line that it dislikes, even when it crashes.
 SCANNER = """
-import sys
+import json, sys
 results = [
     {"ruleId": "generic-secret", "message": {"text": "A key is in the code"}, "locations": [
         {"physicalLocation": {"artifactLocation": {"uri": file}, "region": {"startLine": number}}}]}
     for file in sys.argv[1:] for number, line in enumerate(open(file), 1) if line.startswith("UPLINK")
 ]
-print(__import__("json").dumps({"version": "2.1.0", "runs": [{"tool": {"driver": {"name": "scan"}}, "results": results}]}))
+print(json.dumps({"version": "2.1.0", "runs": [{"tool": {"driver": {"name": "scan"}}, "results": results}]}))
 """
 PARROT = """
 import sys

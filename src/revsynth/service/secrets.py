@@ -8,7 +8,7 @@ from revsynth.config import Config
 from revsynth.model import Finding, Review, Run
 from revsynth.source.diff import Change
 from revsynth.source.edits import code_of
-from revsynth.source.secret_values import Finder, line_of, values_of
+from revsynth.source.secret_values import Finder, line_count, line_of, values_of
 from revsynth.source.secrets import Secret, Secrets
 from revsynth.source.tree import SourceTree
 from revsynth.tools.base.catalog import tool_named
@@ -94,9 +94,9 @@ def _secrets_in(findings: Iterable[tuple[Finding, Finder]], tree: SourceTree) ->
 
 def _secrets_of(finding: Finding, finder: Finder, lines: Sequence[str]) -> Iterator[Secret]:
     first = line_of(finding, lines)
-    count = (finding.end_line or finding.line or 1) - (finding.line or 1) + 1
+    spanned = lines[first - 1 : first + line_count(finding) - 1] if first else ()
     for value in values_of(finding, lines, finder):
-        yield Secret(value, finding.file, finding.line, finding.code)
-        for number, line in enumerate(lines[first - 1 : first - 1 + count] if first else (), first or 0):
-            if (number > (first or 0) or not finding.code) and value in line:
+        yield Secret(value, finding.file, finding.line, None if spanned else finding.code)
+        for number, line in enumerate(spanned, first or 0):
+            if value in line:
                 yield Secret(value, finding.file, number, code_of(line))

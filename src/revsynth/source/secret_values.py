@@ -16,19 +16,20 @@ from revsynth.source.snippets import MASK, reads_as
 # A scanner is sure that there is a secret, a rule has seen a literal, and a model may mean anything.
 Finder = Literal["scanner", "rule", "model"]
 
-CREDENTIAL_WORD = re.compile(r"(?i)pass|pwd|secret|token|key|auth|credential")
+CREDENTIAL_WORD = re.compile(r"(?i:pass|pwd|secret|token|key|auth|credential)")
 
 _MOST_LINES = 200
 _LONGEST_LINE_READ_WHOLE = 2000
 _LITERAL = re.compile(
     r'''(?s:"""(.*?)"""|\'\'\'(.*?)\'\'\')'''
-    r"""|(?<!\\)"((?:\\.|[^"\\\n])*+)"|(?<![\\])(?<![a-z]{3})'((?:\\.|[^'\\\n])*+)'|`([^`\n]*+)`"""
+    r"""|(?<!\\)"((?:\\.|[^"\\\n])*+)"|(?<![\w\\])[bfruBFRU]{0,2}'((?:\\.|[^'\\\n])*+)'|`([^`\n]*+)`"""
 )
 _AFTER_KEY = re.compile(r"[ \t]*(?::[ \t]*[^\s#]|=>|\]?[ \t]*=[^=])")
+_SUBSCRIPT = re.compile(r"[\w\])]\[")
 _UNQUOTED_VALUE = re.compile(
-    rf"""{CREDENTIAL_WORD.pattern.replace("(?i)", "(?i:")})[\w-]{{0,40}}["']?[ \t]*[:=][ \t]*([^\s"'`=][^\s"'`]*+)"""
+    rf"""{CREDENTIAL_WORD.pattern}[\w-]{{0,40}}["']?[ \t]*[:=][ \t]*([^\s"'`=][^\s"'`]*+)"""
 )
-_ANY_VALUE = re.compile(r"[:=][ \t]*(\S.*)")
+_ANY_VALUE = re.compile(r"[:=][ \t]*(\S.*)|>([^<>\n]++)</")
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*+:([^/\s@]++)@")
 _LONG_TOKEN = re.compile(r"(?<![\w+/-])(?<!\\)([\w+/-]{16,}+={0,2}+)")
 _IDENTIFIER = re.compile(r"(?:[A-Za-z]++\d{0,3}+[_/]?){1,3}|(?:[A-Za-z]*+\d{0,3}+[_/])++[A-Za-z]*+\d{0,3}")
@@ -45,7 +46,7 @@ def values_of(finding: Finding, lines: Sequence[str], finder: Finder) -> set[str
         values |= {finding.quote} if is_value else _in_text(finding.quote, 0, len(finding.quote), finder)
     if first := line_of(finding, lines):
         values |= _in_source(finding, lines, first, finder)
-    elif finding.code:
+    elif finding.code and MASK not in finding.code:
         values |= _in_text(finding.code, 0, len(finding.code), finder)
     parts = (part.strip() for value in values for part in split_lines(value))
     return {part for part in parts if part and MASK not in part}
@@ -62,7 +63,12 @@ def line_of(finding: Finding, lines: Sequence[str]) -> int | None:
     return min(alike, key=lambda number: abs(number - line), default=None)
 
 
-def under_masks(code: str, line: str) -> set[str]:
+def line_count(finding: Finding) -> int:
+    """How many of the finding's lines are searched."""
+    return min(max((finding.end_line or 0) - (finding.line or 1) + 1, 1), _MOST_LINES)
+
+
+def _under_masks(code: str, line: str) -> set[str]:
     """What was masked earlier in `code`, which reads as `line`."""
     text = line.lstrip()
     # `code` may have been cut in the middle of a secret, whose start alone must not count as one.
@@ -83,12 +89,11 @@ def _in_message(finding: Finding) -> Iterator[str]:
 
 
 def _in_source(finding: Finding, lines: Sequence[str], first: int, finder: Finder) -> set[str]:
-    count = (finding.end_line or finding.line or 1) - (finding.line or 1) + 1
-    chosen = lines[first - 1 : first - 1 + min(max(count, 1), _MOST_LINES)]
+    chosen = lines[first - 1 : first - 1 + line_count(finding)]
     text, start = "\n".join(chosen), (finding.column or 1) - 1
-    has_end = finding.end_column and len(chosen) == count
+    has_end = finding.end_column and len(chosen) == line_count(finding) < _MOST_LINES
     end = len(text) - len(chosen[-1]) + (finding.end_column or 1) - 1 if has_end else len(text)
-    values = under_masks(finding.code or "", chosen[0])
+    values = _under_masks(finding.code or "", chosen[0])
     if len(text) > _LONGEST_LINE_READ_WHOLE and has_end:
         # A minified file may have thousands of findings on its one line. Some tools start a column late.
         cut = max(start - 2, 0)
@@ -113,22 +118,27 @@ def _in_text(text: str, start: int, end: int, finder: Finder) -> frozenset[str]:
         return frozenset(_in_private_key(text))
     tokens = {match[1] for match in within(_LONG_TOKEN) if _looks_random(match[1])}
     tokens.update(match[1] for match in within(_URL_PASSWORD))
-    literals = [match for match in within(_LITERAL) if not _AFTER_KEY.match(text, match.end())]
+    literals = [match for match in within(_LITERAL) if not _is_key(match, text)]
     contents = {_content(match) for match in literals}
     named = {_content(match) for match in literals if _follows_credential_name(text, match.start())}
     unquoted = {
         match[1] for match in within(_UNQUOTED_VALUE) if not named and not re.search(r"[(\[{]", match[1])
     }
     if finder == "model":
-        return frozenset(tokens | named | (set() if literals else unquoted))
+        return frozenset(tokens | named | {value for value in unquoted if any(map(str.isdigit, value))})
     if finder == "rule":
         return frozenset(tokens | (named or contents or unquoted))
-    values = tokens | contents | unquoted or {match[1] for match in within(_ANY_VALUE)}
+    values = tokens | contents | unquoted or set(map(_content, within(_ANY_VALUE)))
     return frozenset(values or [text[start:end]])
 
 
-def _content(literal: re.Match[str]) -> str:
-    return literal[literal.lastindex or 0]
+def _is_key(literal: re.Match[str], text: str) -> bool:
+    start, end = literal.span()
+    return bool(_AFTER_KEY.match(text, end) or _SUBSCRIPT.fullmatch(text, max(start - 2, 0), start))
+
+
+def _content(match: re.Match[str]) -> str:
+    return match[match.lastindex or 0]
 
 
 def _follows_credential_name(text: str, position: int) -> bool:

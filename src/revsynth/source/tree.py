@@ -1,4 +1,4 @@
-"""The files under review. Reported paths are mapped onto them, and nothing outside the root is opened."""
+"""The files under review. Nothing outside the root is opened."""
 
 import os
 import posixpath
@@ -17,7 +17,6 @@ from revsynth.system.files import decode
 OWN_FOLDER = ".revsynth"
 
 _LARGEST_SOURCE = 2**26
-_DEEPEST_PATH = 64
 _LONGEST_PATH = 4096
 _ENDED_LINE = re.compile(r"[^\r\n]*(\r\n|\r|\n)?")
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/")
@@ -46,26 +45,6 @@ class SourceTree:
         self._data: dict[str, bytes | None] = {}
         self._lines: dict[str, list[str]] = {}
         self._line_starts: dict[tuple[str, ColumnUnit], list[int]] = {}
-
-    def resolve(self, reported: str, bases: Sequence[str] = ()) -> str:
-        """`reported` relative to the root; as given, tidied, if no such file is here.
-
-        A relative path is tried from each of `bases`, folders under the root, and then from the root.
-        """
-        path = posixpath.normpath(reported.replace("\\", "/"))
-        if is_absolute(path):
-            if path.startswith(self._prefix):
-                path = path.removeprefix(self._prefix)
-                return self.spelling(path) or path
-            return self._longest_tail(path) or path
-        for base in (*bases, ""):
-            if found := self.spelling(posixpath.normpath(posixpath.join(base, path))):
-                return found
-        if path.startswith("../"):
-            return self._longest_tail(path) or path
-        if path.startswith(("a/", "b/")):  # Models copy a diff's prefixes.
-            return self.spelling(path[2:]) or path
-        return path
 
     def folder_of(self, folder: Path) -> str | None:
         """`folder` relative to the root, if it lies under it."""
@@ -130,11 +109,6 @@ class SourceTree:
 
     def _may_open(self, path: str) -> bool:
         return _as_prefix(os.path.realpath(self._prefix + path)).startswith(self._readable)
-
-    def _longest_tail(self, path: str) -> str | None:
-        parts = path.split("/")[-_DEEPEST_PATH:]
-        tails = (self.spelling("/".join(parts[start:])) for start in range(len(parts)))
-        return next(filter(None, tails), None)
 
     def spelling(self, path: str) -> str | None:
         """The path as it is spelled on disk, ignoring letter case only where no exact name exists."""
