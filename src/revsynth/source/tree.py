@@ -1,7 +1,6 @@
 """The files under review. Nothing outside the root is opened."""
 
 import os
-import posixpath
 import re
 import stat
 import unicodedata
