@@ -51,7 +51,7 @@ def test_the_report_is_grouped_by_file_with_the_worst_first(work):
 
 
 def test_a_long_list_is_capped_but_not_in_a_file(work):
-    work.write("lint.json", sarif_log(*(sarif_result(line=line) for line in range(1, 41))))
+    work.write("lint.json", sarif_log(*(sarif_result(line=line, rule=f"R{line}") for line in range(1, 41))))
     assert "… and 10 more (10 medium). --limit 0 lists them all." in work.run("merge", "lint.json").stdout
     assert work.run("merge", "lint.json", "--limit", "0").stdout.count("app.py:") == 40
     work.run("merge", "lint.json", "-o", "out.txt")
@@ -129,3 +129,15 @@ def test_hidden_counts_issues_for_people_and_findings_in_json(work):
         work.run(*command).stdout == "Hidden: 1 below the minimum severity.\n2 findings, 0 issues, 1 hidden\n"
     )
     assert work.report(*command)["summary"]["hiddenFindings"] == 2
+
+
+def test_one_rules_many_repeats_fold_into_one_entry(work):
+    repeats = [sarif_result(f"Unused name {n}", f"{n % 2}.py", n) for n in range(1, 41)]
+    few = [sarif_result("Too long", line=n, rule="R2") for n in range(1, 6)]
+    work.write("lint.json", sarif_log(*repeats, *few))
+    text = work.run("merge", "lint.json").stdout
+    assert (text.count("Unused name"), text.count("Too long")) == (1, 5)
+    assert "+ 39 more of lint R1 in 2 files: 0.py:4, 0.py:6, 0.py:8, …" in text
+    assert text.endswith("--limit 0 lists them all.\n45 findings, 45 issues (45 medium)\n")
+    assert work.run("merge", "lint.json", "--limit", "0").stdout.count("Unused name") == 40
+    assert len(work.report("merge", "lint.json")["findings"]) == 45

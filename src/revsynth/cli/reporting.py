@@ -12,7 +12,7 @@ from revsynth.cli.options import ReportOptions
 from revsynth.model import Review, Run, nobody_ran
 from revsynth.reports import silencing
 from revsynth.reports.view import View
-from revsynth.reports.wording import count, name_of, one_line
+from revsynth.reports.wording import TROUBLES, count, name_of, one_line
 from revsynth.service.merge import misspelt_rules
 from revsynth.service.pipeline import Outcome
 from revsynth.service.project import Project
@@ -121,10 +121,7 @@ def warn_about_runs(runs: Sequence[Run], *, allow_failures: bool = False) -> Non
                 level="warning" if allow_failures or run.optional else "error",
             )
         elif run.status != "ok":
-            say(
-                f"{who} {'did not run' if run.status == 'skipped' else 'may be incomplete'}: {reason}",
-                level="warning",
-            )
+            say(f"{who} {TROUBLES[run.status]}: {reason}", level="warning")
         if run.source and (
             foreign := sorted(filter(is_absolute, {each.file or "" for each in run.findings}))
         ):

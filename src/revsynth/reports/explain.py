@@ -1,5 +1,6 @@
 """One issue in full: its members, why they are one, and how its priority came about."""
 
+import re
 from collections.abc import Iterator
 
 import click
@@ -8,21 +9,27 @@ from msgspec.structs import replace
 from revsynth.matching.evidence import why_merged
 from revsynth.model import WEIGHTS, Finding, Issue, Review
 from revsynth.reports import wording
-from revsynth.reports.text import COLOURS, finished, wrapped
+from revsynth.reports.excerpts import Excerpts
+from revsynth.reports.text import COLOURS, excerpt_lines, finished, wrapped
 from revsynth.reports.view import View
 from revsynth.reports.wording import one_line
 from revsynth.tools.rules.book import RuleBook
 
 _MOST_MEMBERS = 20
+_INDENT = " " * 5
+_FENCE = re.compile(r"^ *```.*$", re.MULTILINE)
 
 
 def explanation(issue: Issue, review: Review, view: View, dismissal_reason: str | None = None) -> str:
     book = RuleBook(view.config.rules)
     severity = click.style(issue.severity, fg=COLOURS[issue.severity], bold=True)
     lines = [f"{severity}  {one_line(wording.where(issue))}  {issue.fingerprint}"]
-    lines += wrapped(issue.title or issue.description, view, "")
-    if issue.lead.code:
-        lines.append(click.style("│ ", dim=True) + click.style(one_line(issue.lead.code), fg="blue"))
+    lines += wrapped(issue.title or wording.gist(issue), view, "")
+    lines += excerpt_lines(issue, Excerpts(review, view.tree), view, "")
+    if places := wording.other_places(issue):
+        lines += wrapped(f"Also at {', '.join(places)}", view, "")
+    if dependency := wording.dependency(issue):
+        lines += wrapped(f"Dependency: {dependency}", view, "")
     members = issue.members[:_MOST_MEMBERS]
     lines += ["", _heading(wording.count(len(issue.members), "finding"))]
     for number, member in enumerate(members, 1):
@@ -42,18 +49,36 @@ def explanation(issue: Issue, review: Review, view: View, dismissal_reason: str 
 def _member(number: int, member: Finding, view: View) -> Iterator[str]:
     facts = (
         f"{member.judgement or member.severity}, confidence {member.confidence:.0%}, {wording.where(member)}"
-    )
+    ) + (", outdated" if member.is_outdated else "")
     yield f"  {number}. {click.style(one_line(wording.reviewer_label(member)), bold=True)}  {one_line(facts)}"
-    yield from wrapped(member.description, view, "     ")
+    yield from _prose(member.description, view)
     related = (f"{place.file}:{place.line or 1} {place.message or ''}" for place in member.related[:5])
     details = [
         ("Why it matters", member.impact),
         ("Fix", member.advice),
         *(("See", place) for place in related),
     ]
-    for label, text in [*details, ("Help", member.help_url)]:
+    for label, text in [*details, ("Help", member.help_url), ("Posted at", member.url)]:
         if text:
-            yield from wrapped(f"{label}: {text}", view, "     ")
+            yield from _prose(f"{label}: {text}", view)
+    if member.fix_code:
+        yield f"{_INDENT}Suggested code:"
+        yield from _code(member.fix_code)
+
+
+def _prose(text: str, view: View) -> Iterator[str]:
+    """Paragraphs are wrapped one by one, and fenced code keeps its lines."""
+    for number, part in enumerate(_FENCE.split(text)):
+        if number % 2:
+            yield from _code(part)
+        else:
+            for paragraph in filter(str.strip, part.split("\n\n")):
+                yield from wrapped(paragraph, view, _INDENT)
+
+
+def _code(code: str) -> Iterator[str]:
+    for line in wording.printable(code).strip("\n").split("\n"):
+        yield _INDENT + click.style("│ ", dim=True) + click.style(line, fg="blue")
 
 
 def _arithmetic(issue: Issue, book: RuleBook, view: View) -> Iterator[str]:

@@ -8,13 +8,15 @@ from importlib.resources import files
 import jinja2
 import msgspec
 
-from revsynth.model import WEIGHTS, Review
+from revsynth.model import WEIGHTS, Review, has_run
 from revsynth.reports import wording
 from revsynth.reports.html_data import page_data
 from revsynth.reports.overlap import Overlap
 from revsynth.reports.view import View
 
+# The chart draws this many combinations of reviewers on a wide screen, and on a middling one.
 _MOST_GROUPS = 12
+_FEW_GROUPS = 5
 
 
 def render(review: Review, view: View) -> str:
@@ -32,12 +34,15 @@ def render(review: Review, view: View) -> str:
     return environment.from_string(_asset("page.html")).render(
         review=review,
         tally=wording.tally(review),
+        finished=list(dict.fromkeys(wording.name_of(run) for run in review.runs if has_run(run))),
+        states=wording.TROUBLES,
         severities={s: sum(issue.severity == s for issue in review.issues) for s in WEIGHTS},
         hidden={key: (words, hidden[key]) for key, words in wording.HIDDEN_REASONS.items() if hidden[key]},
         troubles=[(overlap.index_of(run), run) for run in review.runs if run.status != "ok"],
         reviewers=overlap.reviewers,
         groups=overlap.groups[:_MOST_GROUPS],
-        other_groups=[size for _, size in overlap.groups[_MOST_GROUPS:]],
+        sizes=[size for _, size in overlap.groups],
+        few_groups=_FEW_GROUPS,
         style=style,
         script=script,
         policy=_policy(style, script),

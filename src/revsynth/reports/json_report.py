@@ -1,6 +1,7 @@
 """`--format json`. The shapes here are also the source of `schemas/report.json`."""
 
 from collections import Counter
+from typing import NotRequired
 
 import msgspec
 from typing_extensions import TypedDict
@@ -33,7 +34,12 @@ class Member(TypedDict):
     line: int | None
     severity: Severity
     confidence: float
+    title: str | None
     description: str
+    url: NotRequired[str]
+    outdated: NotRequired[bool]
+    package: NotRequired[str]
+    advisories: NotRequired[list[str]]
 
 
 class Entry(TypedDict):
@@ -177,7 +183,7 @@ def _entry(issue: Issue) -> Entry:
 
 
 def _member(finding: Finding) -> Member:
-    return {
+    member: Member = {
         "id": member_id(finding),
         "reviewer": finding.reviewer,
         "engine": finding.engine,
@@ -186,5 +192,15 @@ def _member(finding: Finding) -> Member:
         "line": finding.line,
         "severity": finding.severity,
         "confidence": finding.confidence,
+        "title": finding.title,
         "description": finding.description,
     }
+    if finding.url:
+        member["url"] = finding.url
+    if finding.is_outdated:
+        member["outdated"] = True
+    if finding.package:
+        member["package"] = finding.package
+    if finding.advisories:
+        member["advisories"] = list(finding.advisories)
+    return member

@@ -2,6 +2,7 @@
 
 from revsynth.model import Issue
 from revsynth.reports import wording
+from revsynth.reports.excerpts import CAVEATS
 
 _LONGEST_PARAGRAPH = 4000
 
@@ -15,12 +16,18 @@ def remarks(issue: Issue) -> list[str]:
     parts = []
     if issue.line is None:
         parts.append(f"This is about the whole {'file' if issue.file else 'project'}.")
+    if issue.lead.is_outdated:
+        parts.append(CAVEATS["outdated"])
+    if places := wording.other_places(issue):
+        parts.append(f"Also at {', '.join(places)}.")
+    if dependency := wording.dependency(issue):
+        parts.append(f"Dependency: {dependency}.")
     if issue.advice:
         parts.append(f"Fix: {issue.advice}")
     if dispute := wording.dispute(issue):
         parts.append(f"Disputed: {dispute}.")
     parts.append(f"Reported by {wording.reviewer_labels(issue)}; confidence {issue.confidence:.0%}.")
-    return list(map(paragraph, parts))
+    return list(map(paragraph, [*parts, *wording.urls(issue)]))
 
 
 def paragraph(text: str, longest: int = _LONGEST_PARAGRAPH) -> str:

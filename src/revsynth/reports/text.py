@@ -3,12 +3,13 @@
 import os
 import textwrap
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import click
 
 from revsynth.model import WEIGHTS, Issue, Review, Severity, has_run
 from revsynth.reports import wording
+from revsynth.reports.excerpts import CAVEATS, Excerpts, excerpted
 from revsynth.reports.view import View
 from revsynth.reports.wording import one_line
 from revsynth.source.tree import is_absolute
@@ -17,21 +18,28 @@ COLOURS: dict[Severity, str] = {"critical": "magenta", "high": "red", "medium": 
 
 _INDENT = " " * 12
 _LONGEST_TEXT = 600
+_SHORTEST_EXCERPT = 20
+# A rule with more issues than this is folded into one entry, which names a few of their places.
+_MOST_UNFOLDED = 5
+_NAMED_REPEATS = 3
 
 
 def render(review: Review, view: View) -> str:
-    listed = review.issues[: view.limit or None]
-    by_file: dict[str | None, list[Issue]] = {}
-    for issue in listed:
-        by_file.setdefault(issue.file, []).append(issue)
+    entries = _folded(review.issues) if view.limit else [[issue] for issue in review.issues]
+    listed, excerpts = entries[: view.limit or None], Excerpts(review, view.tree)
+    by_file: dict[str | None, list[list[Issue]]] = {}
+    for entry in listed:
+        by_file.setdefault(entry[0].file, []).append(entry)
     lines = []
-    for file, issues in by_file.items():
+    for file, in_file in by_file.items():
         lines.append(click.style(one_line(file or "Whole project"), bold=True, underline=True))
-        for issue in issues:
-            lines += [*_issue_lines(issue, view), ""]
-    if rest := review.issues[len(listed) :]:
+        for issue, *repeats in in_file:
+            lines += [*_issue_lines(issue, excerpts, view), *_repeat_lines(repeats, view), ""]
+    if rest := [issue for entry in entries[len(listed) :] for issue in entry]:
         more = f"… and {len(rest):,} more ({_by_severity(rest)}). --limit 0 lists them all."
         lines += map(_dim, wrapped(more, view, ""))
+    elif len(entries) < len(review.issues):
+        lines.append(_dim("Repeats of a rule are folded. --limit 0 lists them all."))
     if review.hidden:
         lines.append(_dim(f"Hidden: {wording.hidden_tally(review)}."))
     lines.append(_closing_line(review))
@@ -45,28 +53,70 @@ def finished(output: str, view: View) -> str:
 
 def clickable(issue: Issue, view: View) -> str:
     """`path:line` from the current folder."""
-    if not view.path_prefix or issue.file is None or is_absolute(issue.file):
-        return one_line(wording.where(issue))
-    return one_line(os.path.relpath(view.path_prefix + wording.where(issue)))
+    return _from_here(wording.where(issue), view) if issue.file else wording.where(issue)
 
 
-def _issue_lines(issue: Issue, view: View) -> Iterator[str]:
+def excerpt_lines(issue: Issue, excerpts: Excerpts, view: View, indent: str) -> Iterator[str]:
+    """The issue's line of code, with its place where that is not the one in the heading."""
+    finding = excerpted(issue)
+    freshness = excerpts.freshness(finding)
+    if finding.code and freshness != "stale":
+        place = f"{finding.line} " if finding.file == issue.file else f"{one_line(wording.where(finding))} "
+        gutter = "│ " if (finding.file, finding.line) == (issue.file, issue.line) else f"{place}│ "
+        room = max(view.width - len(indent) - len(gutter), _SHORTEST_EXCERPT)
+        yield indent + _dim(gutter) + click.style(one_line(finding.code, room), fg="blue")
+    if freshness != "current":
+        yield from (click.style(line, fg="yellow") for line in wrapped(CAVEATS[freshness], view, indent))
+
+
+def _folded(issues: Sequence[Issue]) -> list[list[Issue]]:
+    """Each entry is an issue and the repeats that it stands for. Only what linters alone said is a repeat."""
+    rules = [
+        (issue.anchor.tool, issue.anchor.rule, issue.severity)
+        if issue.anchor.rule and all(member.tool for member in issue.members)
+        else None
+        for issue in issues
+    ]
+    totals = Counter(filter(None, rules))
+    entries: dict[object, list[Issue]] = {}
+    for number, (issue, rule) in enumerate(zip(issues, rules, strict=True)):
+        entries.setdefault(rule if rule and totals[rule] > _MOST_UNFOLDED else number, []).append(issue)
+    return list(entries.values())
+
+
+def _issue_lines(issue: Issue, excerpts: Excerpts, view: View) -> Iterator[str]:
     severity = click.style(f"{issue.severity:<8}", fg=COLOURS[issue.severity], bold=True)
-    yield f"  {severity}  {clickable(issue, view)}  {_dim(wording.short_id(issue))}"
+    place = " ".join(filter(None, (clickable(issue, view), wording.in_notebook(issue.lead))))
+    yield f"  {severity}  {place}  {_dim(wording.short_id(issue))}"
     if issue.title:
         yield from (click.style(line, bold=True) for line in _wrapped(issue.title, view))
-    yield from _wrapped(issue.description, view)
-    if issue.lead.code:
-        yield (
-            _INDENT
-            + _dim("│ ")
-            + click.style(one_line(issue.lead.code, view.width - len(_INDENT) - 2), fg="blue")
-        )
+    if (gist := wording.gist(issue)) != issue.title:
+        yield from _wrapped(gist, view)
+    yield from excerpt_lines(issue, excerpts, view, _INDENT)
+    if places := wording.other_places(issue):
+        yield from wrapped(f"Also at {', '.join(_from_here(place, view) for place in places)}", view, _INDENT)
+    if dependency := wording.dependency(issue):
+        yield from _wrapped(f"Dependency: {dependency}", view)
     if advice := issue.advice:
         yield from (click.style(line, fg="green") for line in _wrapped(f"Fix: {advice}", view))
     if dispute := wording.dispute(issue):
         yield from (click.style(line, fg="yellow") for line in _wrapped(f"Disputed: {dispute}", view))
     yield from map(_dim, _wrapped(_provenance(issue), view))
+    yield from (_INDENT + _dim(one_line(url, _LONGEST_TEXT)) for url in wording.urls(issue))
+
+
+def _repeat_lines(repeats: Sequence[Issue], view: View) -> list[str]:
+    if not repeats:
+        return []
+    files = wording.count(len({issue.file for issue in repeats}), "file")
+    places = ", ".join(clickable(issue, view) for issue in repeats[:_NAMED_REPEATS])
+    words = f"+ {len(repeats):,} more of {wording.reviewer_label(repeats[0].anchor)} in {files}: {places}, …"
+    return [click.style(line, bold=True) for line in _wrapped(words, view)]
+
+
+def _from_here(place: str, view: View) -> str:
+    is_moved = view.path_prefix and not is_absolute(place)
+    return one_line(os.path.relpath(view.path_prefix + place) if is_moved else place)
 
 
 def _provenance(issue: Issue) -> str:
@@ -74,6 +124,8 @@ def _provenance(issue: Issue) -> str:
     own_word = (issue.lead.judgement or "").lower()
     if own_word and own_word not in WEIGHTS:
         parts.append(f'rated "{own_word}"')
+    if all(member.is_misquoted for member in issue.members):
+        parts.append("quotes code that is not in the file")
     if any(fix.exact for fix in issue.fixes):
         parts.append("fixable")
     return " · ".join(parts)
@@ -100,10 +152,10 @@ def _closing_line(review: Review) -> str:
         line += _dim(f" ({'shown: ' if review.hidden else ''}{_by_severity(review.issues)})")
     if absent := dict.fromkeys(f"{run.reviewer} {run.status}" for run in review.runs if not has_run(run)):
         line += click.style(f". Incomplete: {one_line(', '.join(absent))}", fg="red")
-    return line
+    return line if review.runs else f"{line}. Nothing was reviewed"
 
 
-def _by_severity(issues: tuple[Issue, ...]) -> str:
+def _by_severity(issues: Sequence[Issue]) -> str:
     counts = Counter(issue.severity for issue in issues)
     return ", ".join(f"{counts[severity]:,} {severity}" for severity in WEIGHTS if counts[severity])
 

@@ -6,7 +6,18 @@ from hashlib import blake2b
 
 import msgspec
 
-from revsynth.model import UNNAMED_ENGINE, WEIGHTS, Finding, HiddenReason, Issue, Review, Run
+from revsynth.model import (
+    UNNAMED_ENGINE,
+    WEIGHTS,
+    Finding,
+    HiddenReason,
+    Issue,
+    Location,
+    Review,
+    Run,
+    Status,
+)
+from revsynth.system.values import as_url
 from revsynth.triage.merge import judgements
 
 HIDDEN_REASONS: dict[HiddenReason, str] = {
@@ -24,9 +35,14 @@ HIDDEN_REASONS: dict[HiddenReason, str] = {
     "dismissed": "dismissed",
     "baseline": "in the baseline",
 }
+TROUBLES: dict[Status, str] = {"failed": "failed", "skipped": "did not run", "partial": "may be incomplete"}
 
-# Control characters, and the marks that reorder text on screen.
-_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+# Members this near to each other point at one place.
+_SAME_PLACE = 3
+# These are control characters, the marks that reorder text on screen, and invisible tags that a model can read.
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\U000e0000-\U000e007f]"
+)
 # GitHub's runner obeys `::command` at the start of any line of a log, and `##[command]` anywhere.
 _WORKFLOW_COMMAND = re.compile(r"^(\s*:)(?=:)|(##)(?=\[)", re.MULTILINE)
 
@@ -42,7 +58,7 @@ def one_line(text: str, longest: int | None = None) -> str:
 
 
 def inert_in_logs(output: str) -> str:
-    """For whole output, after wrapping, which can move `::` to the start of a line."""
+    """Break up GitHub's workflow commands. Call it after wrapping, which can move `::` to the start of a line."""
     return _WORKFLOW_COMMAND.sub(r"\1\2 ", output)
 
 
@@ -62,10 +78,53 @@ def member_id(finding: Finding) -> str:
     return f"{finding.reviewer}-{blake2b(msgspec.json.encode(claim), digest_size=5).hexdigest()}"
 
 
-def where(subject: Issue | Finding) -> str:
+def where(subject: Issue | Finding | Location) -> str:
     if subject.file is None:
         return "(project)"
     return f"{subject.file}:{subject.line}" if subject.line else subject.file
+
+
+def in_notebook(finding: Finding) -> str | None:
+    """`cell 3, line 2`."""
+    return f"cell {finding.cell}, line {finding.cell_line or 1}" if finding.cell else None
+
+
+def other_places(issue: Issue, besides: Finding | None = None) -> list[str]:
+    """Where its members lie and where a bot says that it applies, apart from the lead's place or the one given."""
+    lead = besides or issue.lead
+    first, last = (lead.line or 0) - _SAME_PLACE, (lead.end_line or lead.line or 0) + _SAME_PLACE
+    places: list[Finding | Location] = [*issue.members]
+    places += (place for member in issue.members if member.is_posted for place in member.related)
+    apart = (
+        place
+        for place in places
+        if place.file
+        and (place.file != lead.file or (place.line and not (lead.line and first <= place.line <= last)))
+    )
+    return list(dict.fromkeys(map(where, apart)))
+
+
+def dependency(issue: Issue) -> str | None:
+    """`requests (CVE-2023-32681, GHSA-j8r2-6x86-q33q)`."""
+    package = next((member.package for member in issue.members if member.package), None)
+    advisories = ", ".join(sorted({name for member in issue.members for name in member.advisories}))
+    return f"{package} ({advisories})" if package and advisories else package or advisories or None
+
+
+def urls(issue: Issue) -> list[str]:
+    """The comments and alerts that it was read from. Stored findings come from files that anyone may have edited."""
+    return list(dict.fromkeys(filter(None, (as_url(member.url) for member in issue.members))))
+
+
+def gist(issue: Issue) -> str:
+    """The description; of a bot's, which runs to pages, the first paragraph."""
+    is_posted = any(member.is_posted for member in issue.members)
+    return issue.description.strip().partition("\n\n")[0] if is_posted else issue.description
+
+
+def trouble(run: Run) -> str:
+    """`mypy failed: timed out after 60 s`, for a run that is not ok."""
+    return f"{one_line(name_of(run), 100)} {TROUBLES[run.status]}: {one_line(run.reason or 'no reason given', 500)}"
 
 
 def reviewer_label(finding: Finding) -> str:

@@ -4,9 +4,12 @@ import json
 import re
 
 import pytest
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 import revsynth
+from revsynth.model import Review
+from tests.reports.samples import THREAD, linter_and_model, posted_and_dependency, report_older_than_its_file
 from tests.support import DATA, claim, sarif_log, sarif_result
 
 SQL = "SQL injection: the user name is concatenated into the query string"
@@ -18,6 +21,10 @@ MARKUP = '</script><!--<script><img src=x onerror="document.title=1">"\'&amp;{{ 
 
 def show(page, work, *inputs, fragment=""):
     review = revsynth.merge(*(work.root / name for name in inputs), root=work.root)
+    return show_review(page, work, review, fragment)
+
+
+def show_review(page, work, review, fragment=""):
     work.write("report.html", revsynth.render(review, "html", root=work.root))
     page.goto((work.root / "report.html").as_uri() + fragment)
     return review
@@ -68,6 +75,7 @@ def test_filters_combine_and_clear(report):
     report.get_by_label("Agreement").select_option("Disputed")
     expect_list(report, LEAK)
     expect(report.get_by_role("status")).to_have_text("1 of 4 issues")
+    expect(report.locator(".severities button")).to_have_text(["0 critical", "1 high", "0 medium", "0 low"])
     report.get_by_label("Kind").select_option("Security")
     expect(report.get_by_text("Nothing matches")).to_be_visible()
     report.get_by_role("button", name="Clear filters").click()
@@ -79,6 +87,25 @@ def test_what_was_hidden_and_why(report):
     report.get_by_label("Shown or hidden").select_option("Hidden (1)")
     expect_list(report, "Too long")
     expect(report.locator(".issue")).to_contain_text("hidden: suppressed by its tool")
+    expect(report.locator(".severities button")).to_have_text(["0 critical", "0 high", "1 medium", "0 low"])
+
+
+def test_a_hidden_issues_id_gives_a_hint_and_a_dismissal_its_reason(page, work, inputs):
+    review = revsynth.merge(work.root / "claude.json", root=work.root)
+    dismissed = replace(review.issues[0], hidden="dismissed", why_hidden="The name is a constant")
+    show_review(page, work, Review(review.runs, review.issues[1:], (dismissed,)))
+    page.get_by_role("searchbox").fill(dismissed.fingerprint[:8])
+    page.get_by_role("button", name="List 1 hidden issue that matches").click()
+    expect(opened(page)).to_contain_text("Hidden: dismissed: The name is a constant")
+
+
+def test_search_covers_what_an_issue_shows(page, work):
+    work.write("app.py", "first()\nrun(command)\n")
+    shell = claim(SQL, 2, cwe="CWE-78", why_it_matters="Customers lose data", fix_code="shlex.quote")
+    show(page, work, work.write("claude.json", [shell, claim(LEAK, 1, cwe="CWE-787")]))
+    for words in ("customers", "shlex", "run(command)", "CWE-78"):
+        page.get_by_role("searchbox").fill(words)
+        expect_list(page, SQL)
 
 
 def test_the_chart_counts_and_filters(report):
@@ -94,6 +121,10 @@ def test_the_chart_counts_and_filters(report):
     expect_list(report, RACE)
     report.get_by_role("button", name="codex", exact=True).click()
     expect_list(report, SQL, LEAK, TYPO)
+    report.get_by_role("button", name="claude in all: 3 issues").click()
+    expect_list(report, SQL, LEAK, RACE)
+    report.get_by_role("button", name="claude, serious and alone: 1 issue").click()
+    expect_list(report, RACE)
 
 
 def test_keyboard(report):
@@ -106,12 +137,49 @@ def test_keyboard(report):
     expect(report.locator(".issue summary")).to_be_focused()
     report.keyboard.press("Escape")
     expect_list(report, SQL, LEAK, RACE, TYPO)
+    expect(report.locator(":focus .headline")).to_have_text(RACE)
 
 
 def test_a_link_opens_its_issue(page, work, inputs):
     [hidden] = revsynth.merge(work.root / "lint.sarif", root=work.root).hidden
     show(page, work, *inputs, fragment=f"#{hidden.fingerprint[:8]}")
     expect(page.locator(".issue[open] .headline")).to_have_text("Too long")
+    page.goto(page.url.partition("#")[0] + "#0123abcd")
+    expect(page.get_by_role("alert")).to_contain_text("no issue with the id 0123abcd")
+
+
+def test_the_address_keeps_the_view(report):
+    report.get_by_role("button", name="2 high").click()
+    report.get_by_role("searchbox").press_sequentially("lock")
+    opened(report).get_by_role("link", name="Link to this issue").click()
+    report.reload()
+    expect_list(report, RACE)
+    expect(report.locator(".issue[open]")).to_have_count(1)
+    expect(report.get_by_role("searchbox")).to_have_value("lock")
+    for listed in ([RACE], [LEAK, RACE], [SQL, LEAK, RACE, TYPO]):
+        report.go_back()
+        expect_list(report, *listed)
+
+
+def test_the_excerpt_marks_the_linters_line(page, work):
+    show(page, work, *linter_and_model(work))
+    expect(opened(page).locator(".marked")).to_have_text("eval(text)")
+
+
+def test_a_report_that_is_older_than_its_file_marks_no_code(page, work):
+    show(page, work, *report_older_than_its_file(work))
+    expect(opened(page).locator(".caveat")).to_contain_text("The file has changed since this report was made")
+    expect(page.locator("pre")).to_have_count(0)
+
+
+def test_a_posted_issue_shows_every_place_and_an_advisory_its_package(page, work):
+    show_review(page, work, posted_and_dependency())
+    posted = opened(page)
+    expect(posted.locator(".where")).to_have_text(["app.py:3", "cache.py:40", "job.py:7"])
+    expect(posted.locator(".member pre span")).to_have_text(["if stale:", "    cache.clear()"])
+    expect(posted.get_by_role("link", name="Open where it was posted")).to_have_attribute("href", THREAD)
+    expect(posted.locator(".member").first).to_contain_text("outdated")
+    expect(opened(page, 1)).to_contain_text("Dependency: requests (CVE-2023-32681)")
 
 
 def test_markup_stays_text(page, work):
@@ -168,8 +236,11 @@ def test_a_fix_and_an_excerpt_are_shown_only_while_the_file_is_unchanged(page, w
 
 
 def test_a_failure_does_not_look_clean(page, work):
+    show_review(page, work, Review((), (), ()))
+    expect(page.get_by_role("heading")).to_have_text("Nothing was reviewed")
+    expect(page.locator("#empty")).to_contain_text("No reviewer took any file")
     show(page, work, work.write("clean.json", []))
-    expect(page.locator("#empty")).to_have_text("No issues to show.")
+    expect(page.locator("#empty")).to_have_text("No issues to show. Reviewed by clean.")
     show(page, work, "clean.json", work.write("cut.json", '{"findings": ['))
     expect(page.locator(".troubles")).to_have_text("cut failed: the output is cut short")
     expect(page.locator("#empty")).to_contain_text("not every reviewer finished")
@@ -226,6 +297,37 @@ def test_a_phone_does_not_scroll_sideways(page, work, inputs):
     )
     opened(page, 1)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+# These are the cells of the chart that reach past its edge, and the elements that something else covers.
+CUT = """() => [...document.querySelectorAll(".overlap td, .overlap th")].filter((cell) =>
+  cell.getBoundingClientRect().right > document.querySelector(".scroller").getBoundingClientRect().right + 1).length"""
+IS_COVERED = """(element) => {
+  const { left, top } = element.getBoundingClientRect();
+  return !element.contains(document.elementFromPoint(left + 12, top + 4));
+}"""
+
+
+def test_nothing_is_cut_or_covered_on_a_small_screen(page, work):
+    """Five reviewers with long names find issues in every combination."""
+    names = [f"security-and-quality-reviewer-{letter}" for letter in "abcde"]
+    team = {
+        name: [claim(LEAK, 10 * n) for n in range(1, 200) if n >> bit & 1] for bit, name in enumerate(names)
+    }
+    page.set_viewport_size({"width": 390, "height": 700})
+    show(page, work, work.write("team.json", {"reviewers": team}))
+    expect(page.locator(".headline").first).to_be_in_viewport(ratio=1)
+    page.get_by_text("Who found what").click()
+    assert page.evaluate(CUT) == 0
+    page.get_by_role("button", name=f"{names[0]} in all").click()
+    expect(page.locator(".headline").first).to_be_in_viewport()
+
+    page.set_viewport_size({"width": 820, "height": 500})
+    assert page.evaluate(CUT) == 0
+    page.locator(".issue summary").nth(20).focus()
+    page.keyboard.type("k" * 8)
+    assert not page.locator(":focus").evaluate(IS_COVERED)
+    assert not page.get_by_role("status").evaluate(IS_COVERED)
 
 
 def test_the_same_inputs_give_the_same_bytes(work, inputs):

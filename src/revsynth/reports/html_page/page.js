@@ -1,10 +1,14 @@
 // Reviewers' text reaches the page through `make` alone, which never parses it as markup.
 const PAGE = 100;
+// A link to an issue further down than this brings the issue to the top, and does not draw all the rows above it.
+const MOST_DRAWN = 1000;
+const MENUS = ["finders", "nature", "classification", "standing"];
 const byId = (id) => document.getElementById(id);
-const { reviewers, reasons, entries, sources: sourcePairs } = JSON.parse(byId("data").textContent);
+const { reviewers, reasons, caveats, entries, sources: sourcePairs } = JSON.parse(byId("data").textContent);
 const sources = new Map(sourcePairs);
 const list = byId("list");
 const form = document.querySelector(".filters");
+const bar = document.querySelector(".bar");
 const fields = form.elements;
 const severityButtons = [...document.querySelectorAll(".severities button")];
 let matching = [];
@@ -12,16 +16,25 @@ let matching = [];
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
   if (className) element.className = className;
-  for (const child of children.flat()) if (child) element.append(child);
+  for (const child of children.flat(Infinity)) if (child) element.append(child);
   return element;
 }
 
 const number = (value) => value.toLocaleString("en");
+const issues = (total, kind) => `${number(total)} ${kind}issue${total === 1 ? "" : "s"}`;
 const tag = (tone, text) => make("span", `tag ${tone}`, text);
 const span = (text) => text && make("span", "", text);
 const withCode = (text) => text.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? make("code", "", part) : part));
-const prose = (label, text) => text && make("p", "prose", label && make("b", "", `${label}: `), withCode(text));
 const block = (text) => text && make("pre", "", text.split("\n").map((line) => codeLine(line)));
+
+// Bots' text holds fenced code, which keeps its lines.
+function prose(label, text) {
+  return text?.split(/^ *```.*$/m).map((part, at) => {
+    const lead = at === 0 && label && make("b", "", `${label}: `);
+    if (at % 2) return block(part.replace(/^\n|\n$/g, ""));
+    return (lead || part.trim()) && make("p", "prose", lead, withCode(part.trim()));
+  });
+}
 
 function codeLine(text, gutter, className) {
   const line = make("span", className, text);
@@ -29,8 +42,8 @@ function codeLine(text, gutter, className) {
   return line;
 }
 
-function link(address, text) {
-  return Object.assign(make("a", "", text), { href: address, target: "_blank", rel: "noopener noreferrer" });
+function link(target, text) {
+  return Object.assign(make("a", "", text), { href: target, target: "_blank", rel: "noopener noreferrer" });
 }
 
 function excerpt({ file, line, endLine = line, excerpt: range, code }) {
@@ -48,32 +61,36 @@ function fix(change) {
 }
 
 function member(finding) {
-  const { rule, severity, confidence, line, cwes = [], links = [], related = [], flow = [] } = finding;
-  const facts = [rule, severity, `${confidence} confident`, line && `line ${line}`].map(span);
+  const { rule, severity, confidence, place, url, cwes = [], links = [], related = [], flow = [] } = finding;
+  const facts = [rule, severity, `${confidence} confident`, place].map(span);
+  const outdated = finding.outdated && tag("disputed", "outdated");
+  const posted = url && link(url, "Open where it was posted");
   const weaknesses = cwes.map((id) => link(`https://cwe.mitre.org/data/definitions/${id}.html`, `CWE-${id}`));
-  const pages = links.map((address) => link(address, URL.canParse(address) ? new URL(address).host : address));
+  const pages = links.map((page) => link(page, URL.canParse(page) ? new URL(page).host : page));
   return make(
     "div",
     "member",
-    make("p", "facts", make("b", "", reviewers[finding.reviewer]), facts, weaknesses, pages),
+    make("p", "facts", make("b", "", reviewers[finding.reviewer]), facts, outdated, weaknesses, posted, pages),
     prose(finding.title, finding.description),
     prose("Why it matters", finding.impact),
     finding.attack && [prose("", "An attack:"), block(finding.attack)],
     prose("Fix", finding.advice),
     block(finding.fixCode),
-    related.map((place) => prose("See", place)),
-    flow.map((place, at) => prose(`Step ${at + 1}`, place)),
+    related.map((other) => prose("See", other)),
+    flow.map((step, at) => prose(`Step ${at + 1}`, step)),
   );
 }
 
 function body(entry) {
   const id = entry.id.slice(0, 8);
-  const permalink = Object.assign(make("a", "", "Link to this issue"), { href: `#${entry.id}` });
+  const permalink = Object.assign(make("a", "permalink", "Link to this issue"), { href: address(entry.id) });
   return make(
     "div",
     "body",
     entry.dispute && make("p", "dispute", make("b", "", "Disputed: "), entry.dispute),
     prose("Hidden", entry.whyHidden),
+    prose("Dependency", entry.dependency),
+    entry.caveat && make("p", "caveat", caveats[entry.caveat]),
     excerpt(entry),
     entry.members.map(member),
     entry.fix && [make("b", "", "Automatic fix"), fix(entry.fix)],
@@ -83,10 +100,11 @@ function body(entry) {
 
 function row(entry) {
   const facts = [
-    make("span", "where", entry.where),
+    [entry.where, ...(entry.elsewhere ?? [])].map((place) => make("span", "where", place)),
     span(entry.finders.map((index) => reviewers[index]).join(", ")),
     entry.classification === "AGREE" && tag("agreed", "engines agree"),
     entry.dispute && tag("disputed", "disputed"),
+    ["outdated", "stale"].includes(entry.caveat) && tag("disputed", "line may be wrong"),
     entry.hidden && tag("", `hidden: ${reasons[entry.hidden]}`),
   ];
   const summary = make(
@@ -103,20 +121,33 @@ function row(entry) {
 }
 
 function searchText(entry) {
-  const said = entry.members.flatMap(({ reviewer, rule, title, description, advice, cwes = [] }) => {
-    return [reviewers[reviewer], rule, title, description, advice, ...cwes.map((id) => `CWE-${id}`)];
-  });
-  return [entry.where, ...said].join("\n").toLowerCase();
+  const { file, line, endLine = line, excerpt: range } = entry;
+  const source = [entry.code, entry.fix?.new];
+  for (let at = line; range && at <= Math.min(endLine, range[1]); at++) source.push(sources.get(file)[at]);
+  const said = entry.members.map((finding) => [
+    reviewers[finding.reviewer],
+    ["id", "rule", "title", "description", "impact", "advice", "fixCode", "attack", "related"].map((key) => finding[key]),
+    finding.cwes?.map((id) => `CWE-${id}`),
+  ]);
+  const about = [entry.where, entry.elsewhere, entry.dependency, entry.whyHidden];
+  return [about, source, said].flat(Infinity).join("\n").toLowerCase();
 }
 
-// Each filter that is set gives one test.
+function hasWord(word) {
+  // CWE-78 is not the start of CWE-787.
+  const whole = /^(cwe|cve-\d+)-\d+$/.test(word) && new RegExp(`${word}(?!\\d)`);
+  return (entry) => {
+    entry.text ??= searchText(entry);
+    return whole ? whole.test(entry.text) : entry.text.includes(word) || (word.length >= 6 && entry.id.startsWith(word));
+  };
+}
+
+const severities = () => severityButtons.filter((each) => each.ariaPressed === "true").map((each) => each.value);
+
+// Each filter that is set gives one test. Severity is left out, since its counts follow the other filters.
 function tests() {
-  const severities = severityButtons.filter((each) => each.ariaPressed === "true").map((each) => each.value);
   const [mode, ...finders] = fields.finders.value.split(" ");
-  const hasWord = (word) => (entry) =>
-    (entry.text ??= searchText(entry)).includes(word) || (word.length >= 6 && entry.id.startsWith(word));
   return [
-    severities.length && ((entry) => severities.includes(entry.severity)),
     mode === "with" && ((entry) => entry.finders.includes(Number(finders[0]))),
     mode === "only" && ((entry) => entry.finders.join() === finders.join()),
     ...["nature", "classification"].map((key) => fields[key].value && ((entry) => entry[key] === fields[key].value)),
@@ -125,49 +156,118 @@ function tests() {
 }
 
 function update() {
-  const standing = fields.standing.value;
-  const pool = entries.filter(({ hidden = "" }) => (standing === "hidden" ? hidden : hidden === standing));
-  const active = tests();
-  matching = pool.filter((entry) => active.every((test) => test(entry)));
-  const total = `${number(pool.length)} ${standing ? "hidden " : ""}issue${pool.length === 1 ? "" : "s"}`;
-  byId("count").textContent = active.length ? `${number(matching.length)} of ${total}` : total;
-  byId("clear").hidden = !active.length && !standing;
-  byId("empty").hidden = matching.length > 0;
+  const [standing, wanted, active] = [fields.standing.value, severities(), tests()];
+  const isInPool = ({ hidden = "" }) => (standing === "hidden" ? hidden : hidden === standing);
+  const isWanted = (entry) => !wanted.length || wanted.includes(entry.severity);
+  const passing = entries.filter((entry) => active.every((test) => test(entry)));
+  const ofAnySeverity = passing.filter(isInPool);
+  matching = ofAnySeverity.filter(isWanted);
+  for (const button of severityButtons) {
+    button.firstElementChild.textContent = number(ofAnySeverity.filter((each) => each.severity === button.value).length);
+  }
+  const size = entries.filter(isInPool).length;
+  const isFiltered = active.length > 0 || wanted.length > 0;
+  const total = issues(size, standing ? "hidden " : "");
+  byId("count").textContent = isFiltered ? `${number(matching.length)} of ${total}` : total;
+  byId("clear").hidden = !isFiltered && !standing;
+  byId("empty").hidden = size > 0;
+  byId("unmatched").hidden = size === 0 || matching.length > 0;
+  byId("absent").hidden = true;
+  offerOthers(passing.filter((entry) => !entry.hidden === Boolean(standing) && isWanted(entry)).length);
   list.replaceChildren();
   showMore();
-  if (list.getBoundingClientRect().top < 0) byId("count").scrollIntoView();
+  if (list.getBoundingClientRect().top < 0) list.scrollIntoView();
+}
+
+// A search of the shown issues says how many hidden ones match too, and the other way round.
+function offerOthers(total) {
+  byId("others").hidden = !total || !fields.query.value.trim();
+  byId("others").textContent = `List ${issues(total, fields.standing.value ? "shown " : "hidden ")} that ${total === 1 ? "matches" : "match"}`;
 }
 
 // Rows are made a page at a time, so that the size of the review does not slow the browser down.
 function showMore() {
   const listed = list.childElementCount;
-  list.append(...matching.slice(listed, listed + PAGE).map(row));
+  for (const entry of matching.slice(listed, listed + PAGE)) {
+    // A row is kept, so that it stays open while the filters change.
+    list.append((entry.row ??= row(entry)));
+    entry.row.querySelector(".permalink")?.setAttribute("href", address(entry.id));
+  }
   const left = matching.length - list.childElementCount;
   byId("more").hidden = !left;
   byId("more").textContent = `Show more (${number(left)} left)`;
 }
 
-function clear() {
-  form.reset();
-  for (const button of severityButtons) button.ariaPressed = "false";
-  update();
-}
-
 function focusRow(index) {
-  if (index >= list.childElementCount) showMore();
+  while (index >= list.childElementCount && list.childElementCount < matching.length) showMore();
   list.children[index]?.firstChild.focus();
 }
 
-function followLink() {
-  const id = location.hash.slice(1);
-  const entry = id && entries.find((each) => each.id.startsWith(id));
-  if (!entry) return;
-  clear();
-  fields.standing.value = entry.hidden ?? "";
-  fields.query.value = entry.id;
+function focusEntry(entry) {
+  if (matching.indexOf(entry) >= MOST_DRAWN) {
+    matching = [entry, ...matching.filter((other) => other !== entry)];
+    list.replaceChildren();
+  }
+  focusRow(matching.indexOf(entry));
+}
+
+// The address holds the whole view, so that a reload, Back and a copied link all restore it.
+function address(issue = "") {
+  const menus = MENUS.map((name) => [name, fields[name].value]);
+  const parts = [["q", fields.query.value], ["severity", severities().join()], ...menus, ["issue", issue]];
+  return `#${new URLSearchParams(parts.filter(([, value]) => value))}`;
+}
+
+function setFilters(view) {
+  const parts = new URLSearchParams(view);
+  fields.query.value = parts.get("q") ?? "";
+  for (const name of MENUS) {
+    fields[name].value = parts.get(name) ?? "";
+    fields[name].selectedIndex = Math.max(fields[name].selectedIndex, 0);
+  }
+  const wanted = (parts.get("severity") ?? "").split(",");
+  for (const button of severityButtons) button.ariaPressed = String(wanted.includes(button.value));
+}
+
+// Typing a search is one step for the Back button, however many letters it has.
+function filtersChanged(isTyping = false) {
   update();
-  list.firstChild.open = true;
-  focusRow(0);
+  const next = address();
+  if (next === (location.hash || "#")) return;
+  history[isTyping && history.state?.isTyping ? "replaceState" : "pushState"]({ isTyping }, "", next);
+}
+
+function showOnly(view) {
+  setFilters(view);
+  filtersChanged();
+}
+
+function followAddress() {
+  const view = location.hash.slice(1);
+  // An address may also be an id and nothing else.
+  const id = view.includes("=") ? new URLSearchParams(view).get("issue") : view;
+  setFilters(view);
+  update();
+  if (!id) return;
+  const entry = entries.find((each) => each.id.startsWith(id.toLowerCase()));
+  if (!entry) {
+    byId("absent").textContent = `This report has no issue with the id ${id.slice(0, 40)}. It may be fixed, or come from another review.`;
+    byId("absent").hidden = false;
+    byId("absent").scrollIntoView({ block: "nearest" });
+    return;
+  }
+  if (!matching.includes(entry)) {
+    setFilters({ standing: entry.hidden ?? "" });
+    update();
+  }
+  focusEntry(entry);
+  entry.row.open = true;
+}
+
+// The keyboard keeps its place: on the same issue if that is still listed, else on the first.
+function clearFilters(focused) {
+  showOnly({});
+  if (focused) focusEntry(matching.includes(focused) ? focused : matching[0]);
 }
 
 function onKey(event) {
@@ -175,7 +275,7 @@ function onKey(event) {
   const current = [...list.children].indexOf(event.target.closest(".issue"));
   const inForm = form.contains(event.target);
   const step = { j: 1, k: -1, ...(current >= 0 && { ArrowDown: 1, ArrowUp: -1 }) }[event.key];
-  if (event.key === "Escape") clear();
+  if (event.key === "Escape") clearFilters(matching[current]);
   else if (event.key === "Enter" && event.target === fields.query) focusRow(0);
   else if (event.key === "/" && !inForm) fields.query.focus();
   else if (step && !inForm) focusRow(Math.max(current + step, 0));
@@ -186,23 +286,33 @@ function onKey(event) {
 for (const button of severityButtons) {
   button.addEventListener("click", () => {
     button.ariaPressed = String(button.ariaPressed !== "true");
-    update();
+    filtersChanged();
   });
 }
 for (const button of document.querySelectorAll(".overlap button")) {
   button.addEventListener("click", () => {
-    clear();
-    fields.finders.value = button.value;
-    update();
+    showOnly({ finders: button.value, ...button.dataset });
+    list.firstChild?.scrollIntoView({ block: "nearest" });
   });
 }
-form.addEventListener("input", update);
+form.addEventListener("input", (event) => filtersChanged(event.target === fields.query));
 byId("clear").addEventListener("click", () => {
-  clear();
+  showOnly({});
   fields.query.focus();
+});
+byId("others").addEventListener("click", () => {
+  fields.standing.value = fields.standing.value ? "" : "hidden";
+  filtersChanged();
+  focusRow(0);
 });
 byId("more").addEventListener("click", () => focusRow(list.childElementCount));
 document.addEventListener("keydown", onKey);
-addEventListener("hashchange", followLink);
-update();
-followLink();
+addEventListener("hashchange", followAddress);
+// The bar's height depends on how it wraps, and the browser must scroll a focused row clear of it.
+new ResizeObserver(() => {
+  const height = getComputedStyle(bar).position === "sticky" ? bar.offsetHeight : 0;
+  document.documentElement.style.scrollPaddingTop = `${height + 8}px`;
+}).observe(bar);
+// On a phone the chart would push the issues off the first screen.
+if (matchMedia("(max-width: 44rem)").matches) document.querySelector(".overlap")?.removeAttribute("open");
+followAddress();
