@@ -11,12 +11,14 @@ REVIEWS, SHOP = PROJECT / "examples/reviews", PROJECT / "examples/shop"
 
 def test_the_public_names():
     assert revsynth.__all__ == [
+        "CheckResult",
         "Finding",
         "Issue",
         "Review",
         "RevsynthError",
         "Run",
         "__version__",
+        "check",
         "merge",
         "render",
     ]
@@ -64,3 +66,22 @@ def test_the_wheel_runs_outside_the_checkout(tmp_path):
         assert "SQL injection" in run(
             "env/bin/revsynth", "merge", REVIEWS, "--root", SHOP, "--format", format_name
         )
+
+
+def test_check_gives_the_new_issues_and_says_which_block(repo, ruff):
+    repo.write("app.py", "print(old)\n")
+    repo.write("ruff.toml", 'lint.select = ["F"]\n')
+    repo.commit()
+    assert revsynth.check(root=repo.root).runs == ()
+    repo.write("app.py", "import os\nprint(old)\nprint(new)\n")
+    result = revsynth.check(root=repo.root)
+    assert ([issue.line for issue in result.issues], result.blocking) == ([3, 1], result.issues[:1])
+    assert (
+        revsynth.render(result, "json", root=repo.root) == repo.run("check", "--format=json", code=1).stdout
+    )
+    assert len(revsynth.check("app.py", root=repo.root, min_severity="high").issues) == 2
+    with pytest.raises(revsynth.RevsynthError, match="staged and diff cannot be used together"):
+        revsynth.check(staged=True, diff="main", root=repo.root)
+    repo.write("revsynth.toml", '[reviewers.absent]\ncommand = ["absent"]\n')
+    with pytest.raises(revsynth.RevsynthError, match="no reviewer ran: absent"):
+        revsynth.check(root=repo.root)

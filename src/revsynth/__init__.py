@@ -3,9 +3,20 @@
 The names in `__all__` are the whole public API (docs/python-api.md). Every submodule is private.
 """
 
-from revsynth.api import merge, render
+from revsynth.api import CheckResult, check, merge, render
 from revsynth.errors import RevsynthError
 from revsynth.model import Finding, Issue, Review, Run
 from revsynth.system.version import __version__
 
-__all__ = ["Finding", "Issue", "Review", "RevsynthError", "Run", "__version__", "merge", "render"]
+__all__ = [
+    "CheckResult",
+    "Finding",
+    "Issue",
+    "Review",
+    "RevsynthError",
+    "Run",
+    "__version__",
+    "check",
+    "merge",
+    "render",
+]

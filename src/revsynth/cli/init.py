@@ -1,14 +1,19 @@
 """`revsynth init`."""
 
+import shutil
 import sys
 from pathlib import Path
 
 import click
 
-from revsynth.cli.console import say
+from revsynth.agents.catalog import AGENTS, Agent
+from revsynth.agents.registration import registration
+from revsynth.cli.console import say, write
+from revsynth.cli.mcp import MISSING_SDK, has_sdk
 from revsynth.cli.reporting import warn_about_missing_linters
 from revsynth.config import CONFIG_FILES, parse_config
 from revsynth.errors import RevsynthError
+from revsynth.reports.wording import printable
 from revsynth.service import init
 from revsynth.source.tree import SourceTree, find_root
 from revsynth.system.files import decode, read_input, write_atomically
@@ -22,17 +27,33 @@ from revsynth.system.files import decode, read_input, write_atomically
     type=click.Choice(init.ENGINE_NAMES),
     help="Have this AI command line review changes. Your code will be sent to it.",
 )
-def command(engines: tuple[str, ...]) -> None:
+@click.option(
+    "--agent",
+    "agents",
+    multiple=True,
+    type=click.Choice(list(AGENTS)),
+    help="Register the MCP server, the hooks and a skill with this coding agent.",
+)
+def command(engines: tuple[str, ...], agents: tuple[str, ...]) -> None:
     """Write a starting configuration, and offer the hook.
 
     It names the linters that it finds. An AI engine is only switched on if you say so. No file is overwritten.
+    With --agent alone, it only adds to that agent's settings, and shows the change first.
 
     \b
     Examples:
       revsynth init
       revsynth init --engine claude --engine codex
+      revsynth init --agent claude
     """
     tree = SourceTree(find_root(Path.cwd()))
+    if engines or not agents:
+        _configure(tree, engines)
+    if agents:
+        _register([AGENTS[name] for name in dict.fromkeys(agents)], tree.root)
+
+
+def _configure(tree: SourceTree, engines: tuple[str, ...]) -> None:
     existing = [
         name for name in CONFIG_FILES if tree.has(name) and parse_config(tree.data(name) or b"", name)
     ]
@@ -71,5 +92,30 @@ def _offer_hook(path: Path) -> None:
     click.echo(init.HOOK_ENTRY if path.exists() else f"repos:\n{init.HOOK_ENTRY}", nl=False)
 
 
+def _register(agents: list[Agent], root: Path) -> None:
+    rewrites = registration(agents, root)
+    if not rewrites:
+        say("revsynth is registered already. No file was changed.")
+        return
+    write(printable("".join(rewrite.diff for rewrite in rewrites)), for_people=True)
+    # Without a terminal, --agent itself is the consent.
+    if _can_ask() and not _agrees("Make these changes?", default=True):
+        say("No file was changed.")
+        return
+    for rewrite in rewrites:
+        write_atomically(root / rewrite.file, rewrite.after.encode())
+    say(f"Wrote {', '.join(rewrite.file for rewrite in rewrites)}.")
+    for agent in agents:
+        say(agent.activation)
+    if not has_sdk():
+        say(MISSING_SDK, level="warning")
+    if not shutil.which("revsynth"):
+        say("revsynth is not on PATH, where the agent will look for it", level="warning")
+
+
+def _can_ask() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
 def _agrees(question: str, *, default: bool) -> bool:
-    return sys.stdin.isatty() and sys.stderr.isatty() and click.confirm(question, default=default, err=True)
+    return _can_ask() and click.confirm(question, default=default, err=True)

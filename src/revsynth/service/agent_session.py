@@ -1,0 +1,104 @@
+"""Check a coding agent's work as it goes, and tell it each thing once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from revsynth.identity.memory import Memo, Memory
+from revsynth.model import Issue
+from revsynth.reports import silencing
+from revsynth.reports.agent_brief import troubles
+from revsynth.reports.wording import count, one_line, short_id, where
+from revsynth.service.check import Checked, review_target, with_gate
+from revsynth.service.check_state import Request
+from revsynth.service.project import Project
+from revsynth.service.silencing import added_silencers
+from revsynth.source.target import Target, narrowed, uncommitted
+from revsynth.store.agent_sessions import Session, opened_session
+
+# An agent that breaks something else with each repair is let go after this many tries in a row.
+_MOST_TRIES = 5
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Feedback:
+    # The agent has not been given these before.
+    issues: Sequence[Issue] = ()
+    blocking: Sequence[Issue] = ()
+    # These messages are for the person, and are new too.
+    notices: Sequence[str] = ()
+
+
+def after_edit(project: Project, session_id: str, paths: Sequence[Path]) -> Feedback:
+    """The issues that the edited files have gained since the last commit, less those of earlier edits."""
+    inside = [str(path) for path in paths if project.tree.folder_of(path.parent) is not None]
+    if not inside:
+        return Feedback()
+    checked = _check(project, narrowed(uncommitted(project.tree), project.tree, inside))
+    issues, edited = checked.outcome.review.issues, set(checked.target.files)
+    with opened_session(project.root, session_id) as session:
+        new, absent, present = _compared(issues, session.told, project)
+        # An issue that was cured is forgotten, so that the edit which brings it back hears of it.
+        session.told = [*(memo for memo in absent if memo.file not in edited), *present]
+        return Feedback(new, checked.outcome.blocking, list(_notices(checked, session)))
+
+
+def at_stop(project: Project, session_id: str, *, was_sent_back: bool) -> Feedback:
+    """The issues to send the agent back with. `was_sent_back` is the agent's own word for that."""
+    checked = _check(project, uncommitted(project.tree))
+    blocking = checked.outcome.blocking
+    with opened_session(project.root, session_id) as session:
+        new, absent, present = _compared(blocking, session.sent_back, project)
+        notices = list(_notices(checked, session))
+        # If the record of an earlier stop is gone, nothing else would end a loop.
+        has_lost_record = was_sent_back and not session.has_stopped
+        session.has_stopped = True
+        if new and not has_lost_record and session.tries < _MOST_TRIES:
+            session.tries += 1
+            session.sent_back = [*absent, *present]
+            return Feedback(new, blocking, notices)
+        session.tries = 0
+    return Feedback(notices=[*notices, _still_blocked(blocking)] if blocking else notices)
+
+
+def _check(project: Project, target: Target) -> Checked:
+    return review_target(with_gate(project), target, Request(ai=False), lambda activity: None)
+
+
+def _compared(
+    issues: Sequence[Issue], memos: Sequence[Memo], project: Project
+) -> tuple[list[Issue], list[Memo], list[Memo]]:
+    """The issues that no memo stands for, the memos that stand for no issue, and a memo of each issue."""
+    memory = Memory(project.tree.lines)
+    known = memory.recognise(issues, memos)
+    used = set(known.values())
+    return (
+        [issue for issue in issues if issue.fingerprint not in known],
+        [memo for number, memo in enumerate(memos) if number not in used],
+        list(map(memory.memo, issues)),
+    )
+
+
+def _notices(checked: Checked, session: Session) -> Iterator[str]:
+    outcome = checked.outcome
+    for warning in (*troubles(outcome.runs), *outcome.warnings):
+        if session.is_news(warning):
+            yield one_line(warning, 500)
+    # A comment is known by its text and its number among its like, since its line moves with every edit.
+    silencers, seen = [], dict[str, int]()
+    for each in added_silencers(outcome.project, checked.target):
+        key = f"{each.kind} {each.file} {each.text} {each.reason}"
+        seen[key] = seen.get(key, 0) + 1
+        if session.is_news(f"{key} {seen[key]}"):
+            silencers.append(each)
+    if silencers:
+        yield silencing.as_text(silencers)
+
+
+def _still_blocked(blocking: Sequence[Issue]) -> str:
+    named = (
+        f"  {short_id(issue)}  {one_line(where(issue), 200)}  {one_line(issue.title or issue.description, 100)}"
+        for issue in blocking[:_MOST_NAMED]
+    )
+    return "\n".join([f"{count(len(blocking), 'issue')} would still block a commit:", *named])
