@@ -52,7 +52,7 @@ def _serve():
     import revsynth
 
     for module in pkgutil.walk_packages(revsynth.__path__, "revsynth."):
-        if not module.name.startswith(("revsynth.__main__", "revsynth.lsp")):
+        if not module.name.startswith(("revsynth.__main__", "revsynth.lsp", "revsynth.agents.server")):
             import_module(module.name)
     for name in _LAZY_LIBRARIES:
         import_module(name)

@@ -70,20 +70,20 @@ def test_the_baseline_accepts_today_and_keeps_dismissals(project):
     project.write("a.py", "print(one)\nprint(two)\nprint(two)\n")
     dismiss_first(project)
     assert "Accepted 2 issues" in project.run("baseline").stderr
-    assert len(project.read("revsynth-baseline.json").splitlines()) == 10
+    assert len(project.read("revsynth-baseline.json").splitlines()) == 12
     project.write("a.py", "\nprint(one)\nprint(two)\nprint(two)\nprint(three)\n")
     assert lines(project) == [5]
     project.write("a.py", "")
     project.run("baseline")
     stored = json.loads(project.read("revsynth-baseline.json"))
-    assert (stored["version"], len(stored["dismissed"]), stored["accepted"]) == (1, 1, [])
+    assert (stored["version"], len(stored["dismissed"]), stored["accepted"]) == (2, 2, ["end"])
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         ("{\n<<<<<<< HEAD\n", "merge conflicts"),
-        ('{"version": 2}', "upgrade revsynth"),
+        ('{"version": 3}', "upgrade revsynth"),
         ("[]", "Expected `object`"),
     ],
 )

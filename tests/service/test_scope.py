@@ -39,8 +39,7 @@ def test_only_the_new_fault_blocks_and_the_way_forward_is_given(project):
         "Blocked by 1 issue",
         "app.py:1",
         "git add",
-        "revsynth dismiss ",
-        "git commit --no-verify",
+        "revsynth explain ",
     ):
         assert advice in done.stderr
 

@@ -9,7 +9,7 @@ from revsynth.cli.console import progress, say
 from revsynth.cli.options import baseline_option, input_options, inputs_of, project_of, project_options
 from revsynth.cli.reporting import warn_about_runs
 from revsynth.errors import RevsynthError
-from revsynth.reports.wording import count
+from revsynth.reports.wording import count, one_line
 from revsynth.service.baseline import accept_all
 
 
@@ -23,7 +23,7 @@ def command(arguments: tuple[str, ...], **options: Any) -> None:
     """Accept today's issues, so that only new ones show.
 
     Without inputs, it runs the linters on the whole project and adds what AI reviewers have said in earlier
-    checks. It replaces the accepted issues, so running it again drops those that were fixed.
+    checks. Running it again drops those that were fixed, and keeps those that no reviewer could judge.
 
     \b
     Examples:
@@ -34,13 +34,18 @@ def command(arguments: tuple[str, ...], **options: Any) -> None:
     inputs = inputs_of(arguments, options)
     with progress("reading the files") as update:
         result = accept_all(project, inputs, update)
+    for warning in result.warnings:
+        say(one_line(warning, 1000), level="warning")
     warn_about_runs(result.runs, allow_failures=project.config.allow_failures)
     if result.accepted is None:
         raise RevsynthError("the baseline was left as it is, since it would lack a reviewer's findings")
     dropped = (
         f", and dropped {result.dropped:,} that no reviewer reported this time" if result.dropped else ""
     )
+    kept = (
+        f"Kept {count(result.kept, 'earlier issue')} that this run could not judge. " if result.kept else ""
+    )
     say(
-        f"Accepted {count(result.accepted, 'issue')}{dropped}. "
+        f"Accepted {count(result.accepted, 'issue')}{dropped}. {kept}"
         f"For the hook and your team to see that: git add {os.path.relpath(project.baseline_path)}"
     )

@@ -1,5 +1,6 @@
 """`revsynth explain`."""
 
+import dataclasses
 from typing import Any
 
 import click
@@ -15,7 +16,7 @@ from revsynth.cli.options import (
     threshold_options,
 )
 from revsynth.cli.reporting import terminal_view, warn_about_runs
-from revsynth.service.explain import earlier_outcome, explain
+from revsynth.service.explain import explain, find_issue
 
 
 @click.command("explain")
@@ -37,6 +38,7 @@ def command(prefix: str, arguments: tuple[str, ...], **options: Any) -> None:
       revsynth explain 3fa94c1e ruff.json claude=review.md
     """
     project = project_of(options)
-    outcome = earlier_outcome(project, inputs_of(arguments, options), change_of(project, options))
+    issue, outcome = find_issue(prefix, project, inputs_of(arguments, options), change_of(project, options))
     warn_about_runs(outcome.runs if arguments else (), allow_failures=True)
-    write(explain(prefix, outcome.review, project, terminal_view(project)), for_people=True)
+    view = terminal_view(dataclasses.replace(project, tree=outcome.shown_tree))
+    write(explain(issue, outcome.review, view), for_people=True)

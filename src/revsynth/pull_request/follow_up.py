@@ -1,31 +1,30 @@
 """Compare a review with the earlier ones: what has been said already, and which threads are fixed."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, partial
 from hashlib import blake2b
 
 from msgspec.structs import replace
 
 from revsynth.github.history import History, Thread
 from revsynth.github.markers import Passage
-from revsynth.identity.memory import Memo, Memory
-from revsynth.matching.similarity import THRESHOLD, profile_of, similarity
-from revsynth.model import Issue, Review
+from revsynth.identity.memo import Memo
+from revsynth.identity.recognition import recognise
+from revsynth.identity.sources import Sources
+from revsynth.identity.version_1 import Upgrade
+from revsynth.model import Review
 from revsynth.pull_request.checkout import Checkout
-from revsynth.source.diff import Change, FileChange, parse_diff
+from revsynth.source.diff import parse_diff
+from revsynth.source.history import Commit
 from revsynth.source.tree import SourceTree
 
-# How many lines from its old place an issue is looked for: when git can follow the line, and when it cannot.
-_NEAR, _NEAR_A_GUESS = 5, 20
 _LONGEST_PASSAGE = 60
 
 
 @dataclass(frozen=True)
 class FollowUp:
-    # Fingerprints of the issues that an earlier review raised.
+    # These are the fingerprints of the issues that an earlier review raised.
     said: frozenset[str]
     fixed: tuple[Thread, ...]
     still_open: int
@@ -38,95 +37,66 @@ def passage_at(lines: Sequence[str], first: int, last: int) -> Passage:
 
 
 def follow_up(history: History, review: Review, checkout: Checkout, tree: SourceTree) -> FollowUp:
-    @cache
-    def change_since(commit: str) -> Change | None:
-        return parse_diff(checkout.git.diff(commit, checkout.head)) if checkout.git.commit(commit) else None
-
-    @cache
-    def renames(commit: str) -> dict[str | None, str]:
-        change = change_since(commit) or change_since(checkout.fork_point) or {}
-        return {each.old_path: path for path, each in change.items() if each.old_path not in (None, path)}
-
-    def moved(memos: Iterable[Memo], commit: str) -> Iterator[Memo]:
-        for memo in memos:
-            is_gone = memo.file is not None and not tree.has(memo.file)
-            yield replace(memo, file=renames(commit).get(memo.file, memo.file)) if is_gone else memo
-
+    sources = Sources(tree.lines)
+    earlier = cache(partial(_EarlierVersion, checkout=checkout, sources=sources))
     closed_by_us = {thread for each in history.reviews for thread in each.marker.resolved}
     # What was resolved as fixed is news if it comes back. What a person resolved never is.
     threads = [thread for thread in history.threads if not (thread.is_resolved and thread.id in closed_by_us)]
     remembered: list[tuple[Thread | None, Memo]] = [
-        (thread, memo)
+        (thread, earlier(thread.marker.commit).updated(memo))
         for thread in threads
-        for memo in moved(thread.marker.memos + thread.marker.elsewhere, thread.marker.commit)
+        for memo in thread.marker.memos + thread.marker.elsewhere
     ]
     remembered += [
-        (None, memo) for each in history.reviews for memo in moved(each.marker.memos, each.marker.commit)
+        (None, earlier(each.marker.commit).updated(memo))
+        for each in history.reviews
+        for memo in each.marker.memos
     ]
     issues = (*review.issues, *review.hidden)
-    found = Memory(tree.lines).recognise(issues, [memo for _, memo in remembered])
-    raised_again = {thread.id for number in found.values() if (thread := remembered[number][0])}
-    said, by_file = set(found), defaultdict(list)
-    for issue in issues:
-        by_file[issue.file].append(issue)
+    found = recognise(issues, [memo for _, memo in remembered], sources)
+    raised_again = {thread.id for match in found.values() if (thread := remembered[match.old][0])}
 
     ran = {(run.reviewer, run.engine) for run in review.runs if run.status == "ok"}
     ran -= {(run.reviewer, run.engine) for run in review.runs if run.status != "ok"}
-    fixed = []
-    for thread in threads:
-        marker, memos = thread.marker, list(moved(thread.marker.memos, thread.marker.commit))
-        file, passage = memos[0].file or "", marker.passage
-        if _copies(tree.lines(file), passage.length, passage.digest) >= passage.copies:
-            continue
-        nearby = _near(by_file[file], passage, change_since(marker.commit))
-        survivors = _survivors(memos, [issue for issue in nearby if issue.fingerprint not in said])
-        said |= survivors
+
+    def is_fixed(thread: Thread) -> bool:
+        marker, passage = thread.marker, thread.marker.passage
         # A thread that we resolved is only open if a person reopened it.
-        is_ours_to_close = not thread.is_resolved and thread.id not in closed_by_us
-        is_gone = not survivors and thread.id not in raised_again and ran.issuperset(marker.raised_by)
-        if is_ours_to_close and is_gone:
-            fixed.append(thread)
-    return FollowUp(frozenset(said), tuple(fixed), sum(not each.is_resolved for each in threads) - len(fixed))
+        if thread.is_resolved or thread.id in closed_by_us or thread.id in raised_again:
+            return False
+        if not ran.issuperset(marker.raised_by):
+            return False
+        memo = earlier(marker.commit).updated(marker.memos[0])
+        # A model's silence about code that has not changed proves nothing.
+        lines = tree.lines(memo.file or "")
+        return bool(memo.linters) or _copies(lines, passage.length, passage.digest) < passage.copies
+
+    fixed = tuple(filter(is_fixed, threads))
+    said = frozenset(issues[position].fingerprint for position in found)
+    return FollowUp(said, fixed, sum(not each.is_resolved for each in threads) - len(fixed))
 
 
-def _near(issues: list[Issue], passage: Passage, change: Change | None) -> list[Issue]:
-    if not issues:
-        return []
-    reach = _NEAR_A_GUESS if change is None else _NEAR
-    line = _line_now(passage.line, (change or {}).get(issues[0].file or ""))
-    return [i for i in issues if i.line and line - reach <= i.line < line + passage.length + reach]
+class _EarlierVersion:
+    """A commit that was reviewed. After a force-push, git may no longer have it."""
 
+    def __init__(self, commit: str, checkout: Checkout, sources: Sources) -> None:
+        self._checkout, self._sources = checkout, sources
+        self._commit = checkout.git.commit(commit)
+        self._upgrade = Upgrade(sources, Commit(checkout.git, self._commit).lines)
 
-def _line_now(line: int, change: FileChange | None) -> int:
-    shift = 0
-    for hunk in change.hunks if change else ():
-        old = hunk.old_start
-        for number, text in hunk.numbered():
-            if not text.startswith("+"):
-                if old >= line:
-                    return number - (old - line)
-                old += 1
-        shift = hunk.start + hunk.count - old
-    return line + shift
+    def updated(self, memo: Memo) -> Memo:
+        """The memo under its file's present name, and in the present format."""
+        name = memo.file or ""
+        if name and not self._sources.lines_of(name):
+            memo = replace(memo, file=self._renames.get(name, name))
+        return self._upgrade.located(memo, name) if memo.code else memo
 
-
-def _survivors(memos: list[Memo], issues: list[Issue]) -> set[str]:
-    """The issues that outlived an edit of their code, by which they would otherwise be known."""
-    found: set[str] = set()
-    for memo in memos:
-        alike = (i.fingerprint for i in issues if i.fingerprint not in found and _says_the_same(i, memo))
-        found.update(filter(None, [next(alike, None)]))
-    return found
-
-
-def _says_the_same(issue: Issue, memo: Memo) -> bool:
-    has_same_topic = bool(issue.topic) and issue.topic == memo.topic
-    if issue.anchor.tool and not memo.by_model:
-        ours, theirs = (re.sub(r"[\d\s]", "", text) for text in (issue.description, memo.description))
-        return has_same_topic and ours.startswith(theirs)
-    return (
-        has_same_topic or similarity(profile_of(issue.description), profile_of(memo.description)) >= THRESHOLD
-    )
+    @cached_property
+    def _renames(self) -> dict[str | None, str]:
+        change = parse_diff(
+            self._checkout.git.diff(self._commit or self._checkout.fork_point, self._checkout.head)
+        )
+        return {each.old_path: path for path, each in change.items()}
 
 
 def _copies(lines: Sequence[str], length: int, digest: str) -> int:

@@ -7,16 +7,21 @@ from dataclasses import dataclass
 from msgspec.structs import asdict, replace
 
 from revsynth.errors import PASSED, RevsynthError
-from revsynth.identity.memory import Memory
+from revsynth.identity.memo import Memo
+from revsynth.identity.recognition import memo_of, recognise
+from revsynth.identity.sources import Sources
+from revsynth.identity.version_1 import Upgrade
 from revsynth.model import Issue, Run
 from revsynth.service.check import review_target
 from revsynth.service.check_state import Request
-from revsynth.service.explain import earlier_outcome, issue_with
+from revsynth.service.explain import find_issue
 from revsynth.service.inputs import Input
+from revsynth.service.merge import merge
 from revsynth.service.project import Project
-from revsynth.source.target import everything
+from revsynth.source.target import everything, is_repository
 from revsynth.store.baseline import Dismissal, load_baseline, save_baseline
-from revsynth.store.folder import locked
+from revsynth.store.folder import FINDINGS, locked
+from revsynth.system.git import Git
 from revsynth.triage.gate import runs_code
 
 # Thresholds may be lowered later, and what they hide today is no less old.
@@ -30,34 +35,80 @@ class Acceptance:
     # None means that a reviewer failed, and the baseline was left as it is.
     accepted: int | None = None
     dropped: int = 0
+    # These earlier entries stay, because this run could not judge them.
+    kept: int = 0
+    warnings: Sequence[str] = ()
 
 
 def accept_all(project: Project, inputs: Sequence[Input], on_progress: Callable[[str], None]) -> Acceptance:
     """Replace the accepted issues with those of the inputs, else of the whole project. Dismissals stay."""
     if inputs:
-        outcome = latest = earlier_outcome(project, inputs)
+        outcome = latest = merge(inputs, project)
     else:
-        outcome = latest = review_target(
-            project, everything(project.tree), Request(ai=False), on_progress
-        ).outcome
-        if latest.runs or project.config.engines:
-            outcome = earlier_outcome(project, ())
-    if runs_code(latest.runs, project.config) != PASSED:
+        target = everything(project.tree)
+        outcome = latest = review_target(project, target, Request(ai=False), on_progress).outcome
+        # What models said in earlier checks is only in the store.
+        if project.config.engines and (project.root / FINDINGS).exists():
+            outcome = merge([Input(project.root / FINDINGS)], project)
+    if latest.runs and runs_code(latest.runs, project.config) != PASSED:
         return Acceptance(latest.runs)
     issues = [
         issue for issue in (*outcome.review.issues, *outcome.review.hidden) if issue.hidden in _STANDING
     ]
-    memory = Memory(project.tree.lines)
+    sources = Sources(project.tree.lines)
     with locked(project.root):
         baseline = load_baseline(project.baseline_path)
-        save_baseline(project.baseline_path, replace(baseline, accepted=tuple(map(memory.memo, issues))))
-    dropped = len(project.baseline.accepted) - sum(issue.hidden == "baseline" for issue in issues)
-    return Acceptance(latest.runs, len(issues), dropped)
+        found = recognise(issues, baseline.accepted, sources, project.past_of_baseline(is_complete=True))
+        renewed = {match.old for match in found.values()}
+        unreported = [memo for n, memo in enumerate(baseline.accepted) if n not in renewed]
+        kept = _unjudged(unreported, latest.runs, project, sources)
+        accepted = (*(memo_of(issue, sources) for issue in issues), *kept)
+        save_baseline(project.baseline_path, replace(baseline, accepted=accepted))
+    return Acceptance(latest.runs, len(issues), len(unreported) - len(kept), len(kept), latest.warnings)
+
+
+def _unjudged(memos: Sequence[Memo], runs: Sequence[Run], project: Project, sources: Sources) -> list[Memo]:
+    """An entry only goes when its code is gone, or its linters have all looked at it and said nothing."""
+    finished = {run.reviewer for run in runs} - {run.reviewer for run in runs if run.status != "ok"}
+    have_all_finished = bool(runs) and all(run.status == "ok" for run in runs)
+    missing = {memo.file for memo in memos if memo.file and not project.tree.lines(memo.file)}
+    past = project.past_of_baseline(is_complete=True)
+    renames = past.renames(sorted(missing)) if missing else {}
+    unseen = _project_files(project) & missing if missing else set()
+    upgrade, kept = Upgrade(sources, past.lines_of), []
+    for old in memos:
+        memo = replace(old, file=old.file and renames.get(old.file, old.file))
+        memo = upgrade.located(memo, old.file or "") if memo.code else memo
+        is_judged = (
+            finished.issuperset(memo.linters) if memo.linters else have_all_finished and not memo.by_model
+        )
+        if memo.file in unseen or (not is_judged and _may_remain(memo, sources)):
+            kept.append(memo)
+    return kept
+
+
+def _project_files(project: Project) -> set[str]:
+    """The files that the project has, whether or not they are here, as outside a sparse checkout."""
+    listed = everything(project.tree).files
+    deleted = Git(project.root).paths("ls-files", "-z", "--deleted") if is_repository(project.tree) else ()
+    return set(listed).difference(deleted)
+
+
+def _may_remain(memo: Memo, sources: Sources) -> bool:
+    if memo.file is None or not sources.lines_of(memo.file):
+        return memo.file is None
+    if not memo.places:
+        return not memo.code
+    outline = sources.outline(memo.file)
+    return any(
+        (place.scope and outline.has_scope(place.scope)) or next(outline.statements_like(place), None)
+        for place in memo.places
+    )
 
 
 def dismiss_by_id(project: Project, prefix: str, reason: str, inputs: Sequence[Input] = ()) -> Issue:
-    issue = issue_with(prefix, earlier_outcome(project, inputs).review)
-    dismiss(project, issue, reason)
+    issue, outcome = find_issue(prefix, project, inputs)
+    dismiss(project, issue, outcome.secrets.mask(reason))
     return issue
 
 
@@ -66,8 +117,12 @@ def undo_dismissal(project: Project, prefix: str, inputs: Sequence[Input] = ()) 
     dismissed = project.baseline.dismissed
     found = [dismissal for dismissal in dismissed if dismissal.fingerprint.startswith(prefix.lower())]
     if len(found) != 1:  # Its fingerprint may have changed since.
-        issue = issue_with(prefix, earlier_outcome(project, inputs).review)
-        found = [dismissed[n] for n in Memory(project.tree.lines).recognise([issue], dismissed).values()]
+        issue, _ = find_issue(prefix, project, inputs)
+        past = project.past_of_baseline(is_complete=False)
+        found = [
+            dismissed[m.old]
+            for m in recognise([issue], dismissed, Sources(project.tree.lines), past).values()
+        ]
     if not found:
         raise RevsynthError(f"{prefix} is not dismissed in {os.path.relpath(project.baseline_path)}")
     with locked(project.root):
@@ -79,10 +134,17 @@ def undo_dismissal(project: Project, prefix: str, inputs: Sequence[Input] = ()) 
 
 def dismiss(project: Project, issue: Issue, reason: str) -> None:
     """Dismissing it again replaces the reason."""
-    memory = Memory(project.tree.lines)
-    dismissal = Dismissal(**asdict(memory.memo(issue)), reason=reason)
+    sources = Sources(project.tree.lines)
+    dismissal = Dismissal(**asdict(memo_of(issue, sources)), reason=reason)
     with locked(project.root):
         baseline = load_baseline(project.baseline_path)
-        # A twin's dismissal has the same code but other surroundings, and stays.
-        others = (each for each in baseline.dismissed if replace(each, reason=reason) != dismissal)
+        past = project.past_of_baseline(is_complete=False)
+        # An issue that shows has no entry. One that looks like it is its twin's.
+        found = recognise([issue], baseline.dismissed, sources, past) if issue.hidden == "dismissed" else {}
+        earlier = {match.old for match in found.values()}
+        others = (
+            each
+            for n, each in enumerate(baseline.dismissed)
+            if n not in earlier and replace(each, reason=reason) != dismissal
+        )
         save_baseline(project.baseline_path, replace(baseline, dismissed=(*others, dismissal)))

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 from revsynth.config import Config
-from revsynth.identity.memory import Memo, Memory
 from revsynth.matching.match import match
-from revsynth.model import HiddenReason, Issue, Review, Run
+from revsynth.model import Issue, Review, Run
 from revsynth.service.project import Project
+from revsynth.service.secrets import mask_secrets
 from revsynth.source.diff import Change
+from revsynth.source.secrets import NO_SECRETS, Secrets
 from revsynth.source.tree import SourceTree
 from revsynth.tools.rules.book import RuleBook
 from revsynth.triage import filters, gate
@@ -24,7 +25,8 @@ class Focus:
     """The part of the project that a review is about. By default that is all of it."""
 
     change: Change | None = None
-    is_outside: Callable[[Issue], bool] | None = None
+    # This gives None for an issue that is inside, and else what there is to say, which may be nothing.
+    why_outside: Callable[[Issue], str | None] | None = None
     # Ignore comments that somebody else's change adds do not count.
     is_untrusted: bool = False
 
@@ -40,26 +42,31 @@ class Outcome:
     exit_code: int
     # The user must see these whatever the exit code is, such as the files that nobody could review.
     warnings: Sequence[str] = ()
+    secrets: Secrets = NO_SECRETS
+
+    @property
+    def shown_tree(self) -> SourceTree:
+        """This is the only tree that a report or a comment may quote."""
+        return self.secrets.masked_tree(self.project.tree)
 
 
 def run_pipeline(runs: Sequence[Run], project: Project, focus: Focus | None = None) -> Outcome:
     config, focus = project.config, focus or Focus()
+    runs, secrets = mask_secrets(runs, project.tree, config)
     review = triage(runs, config)
 
     # Identify. This comes before the change is looked at, or the entry of an old line would be spent on a new one.
     review = filters.hide_ignored(review, cache(partial(_commented_lines, project.tree, focus)))
-    review = _hide_remembered(review, "dismissed", project.baseline.dismissed, project)
-    review = _hide_remembered(review, "baseline", project.baseline.accepted, project)
+    review = _hide_remembered(review, project)
 
     # Filter.
-    if focus.is_outside:
-        review = filters.hide(review, "out_of_scope", focus.is_outside)
+    if focus.why_outside:
+        review = filters.hide_explained(review, "out_of_scope", focus.why_outside)
     review = filters.hide_below_thresholds(review, config)
 
     # Gate.
-    return Outcome(
-        project, runs, review, focus.change, gate.blocking(review, config), gate.exit_code(review, config)
-    )
+    blocking, exit_code = gate.blocking(review, config), gate.exit_code(review, config)
+    return Outcome(project, runs, review, focus.change, blocking, exit_code, secrets=secrets)
 
 
 def triage(runs: Sequence[Run], config: Config) -> Review:
@@ -76,8 +83,18 @@ def _commented_lines(tree: SourceTree, focus: Focus, file: str) -> Sequence[str]
     return ["" if number in added else line for number, line in enumerate(tree.lines(file), 1)]
 
 
-def _hide_remembered(review: Review, reason: HiddenReason, memos: Sequence[Memo], project: Project) -> Review:
-    if not memos:
+def _hide_remembered(review: Review, project: Project) -> Review:
+    """Hide the dismissed issues, and then the accepted ones."""
+    baseline = project.baseline
+    if not baseline.dismissed and not baseline.accepted:
         return review
-    known = Memory(project.tree.lines).recognise(review.issues, memos)
-    return filters.hide(review, reason, lambda issue: issue.fingerprint in known)
+    from revsynth.identity.recognition import recognise
+    from revsynth.identity.sources import Sources
+
+    sources = Sources(project.tree.lines)
+    found = recognise(review.issues, baseline.dismissed, sources, project.past_of_baseline(is_complete=False))
+    why = {review.issues[n].fingerprint: baseline.dismissed[each.old].reason for n, each in found.items()}
+    review = filters.hide_explained(review, "dismissed", lambda issue: why.get(issue.fingerprint))
+    found = recognise(review.issues, baseline.accepted, sources, project.past_of_baseline(is_complete=True))
+    why = {review.issues[n].fingerprint: each.reason for n, each in found.items()}
+    return filters.hide_explained(review, "baseline", lambda issue: why.get(issue.fingerprint))

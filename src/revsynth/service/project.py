@@ -3,12 +3,15 @@
 import dataclasses
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from revsynth.config import Config, load_config
 from revsynth.errors import RevsynthError
 from revsynth.source.tree import SourceTree, find_root
 from revsynth.store.baseline import Baseline, load_baseline
+
+if TYPE_CHECKING:
+    from revsynth.identity.recognition import Past
 
 
 @dataclass(frozen=True)
@@ -16,6 +19,8 @@ class Project:
     tree: SourceTree
     config: Config
     baseline: Baseline
+    # If `tree` is a snapshot, this is the work tree.
+    home: SourceTree | None = None
 
     @property
     def root(self) -> Path:
@@ -24,6 +29,13 @@ class Project:
     @property
     def baseline_path(self) -> Path:
         return self.root / self.config.baseline
+
+    def past_of_baseline(self, *, is_complete: bool) -> "Past":
+        from revsynth.identity.recognition import Past
+        from revsynth.source.history import History
+
+        history = History(self.home or self.tree, str(self.baseline_path))
+        return Past(is_complete, history.renames, history.lines_when_recorded)
 
 
 def open_project(root: Path | None = None, config_path: Path | None = None, **flags: Any) -> Project:

@@ -2,50 +2,64 @@
 
 import dataclasses
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
 from revsynth.identity.anchoring import anchored
-from revsynth.model import Issue, Run
+from revsynth.identity.sources import Sources
+from revsynth.model import Finding, Issue, Run
 from revsynth.reviewers.linters import Linter
 from revsynth.reviewers.parallel import Progress
 from revsynth.service.check_state import CheckState
-from revsynth.service.novelty import Claim, claim_of, compared_with_base
+from revsynth.service.novelty import compared_with_base
 from revsynth.service.pipeline import Focus, Outcome, run_pipeline
 from revsynth.source.globs import matches
-from revsynth.triage.scope import in_scope
+from revsynth.triage.scope import in_scope, why_not_new
 
 
 def outcome_of(
     runs: Sequence[Run], linters: Sequence[Linter], state: CheckState, on_progress: Progress
 ) -> Outcome:
-    compared, new = compared_with_base(
-        [_anchored_run(run, state) for run in runs], linters, state, on_progress
-    )
-    return _outcome(compared, new, state)
-
-
-def _anchored_run(run: Run, state: CheckState) -> Run:
-    findings = tuple(anchored(finding, state.tree) for finding in run.findings)
-    return replace(run, scope=state.target.scope, shard=state.request.shard, findings=findings)
-
-
-def _outcome(runs: list[Run], new: set[Claim], state: CheckState) -> Outcome:
-    target, mode = state.target, state.project.config.filter_mode or "new"
-    named = {None, *target.files}
-
-    def is_outside(issue: Issue) -> bool:
-        # A type checker follows imports into files that it was not given.
-        if issue.file and matches(issue.file, state.project.config.exclude):
-            return True
-        if target.change is None:
-            return target.scope == "files" and mode != "all" and issue.file not in named
-        return not in_scope(issue, target.change, mode) and not any(claim_of(m) in new for m in issue.members)
-
-    focus = Focus(target.change, is_outside, state.request.is_untrusted)
-    outcome = run_pipeline(runs, dataclasses.replace(state.project, tree=state.tree), focus)
+    target, sources = state.target, Sources(state.tree.lines)
+    placed = [
+        replace(
+            run,
+            scope=target.scope,
+            shard=state.request.shard,
+            findings=tuple(_placed(finding, state, sources) for finding in run.findings),
+        )
+        for run in runs
+    ]
+    if target.change is not None and state.project.config.filter_mode in (None, "new"):
+        placed = compared_with_base(placed, linters, state, sources, on_progress)
+    named = frozenset(target.files)
+    focus = Focus(target.change, partial(_why_outside, state, named), state.request.is_untrusted)
+    reviewed = dataclasses.replace(state.project, tree=state.tree, home=state.project.tree)
+    outcome = run_pipeline(placed, reviewed, focus)
     review = replace(outcome.review, hidden=tuple(map(_with_scope_recorded, outcome.review.hidden)))
     return dataclasses.replace(outcome, project=state.project, review=review)
+
+
+def _placed(finding: Finding, state: CheckState, sources: Sources) -> Finding:
+    if finding.tool:
+        return sources.recorded(finding)
+    if finding.file and not finding.hidden and not state.tree.has(finding.file):
+        return replace(finding, hidden="missing_file")
+    return anchored(finding, sources)
+
+
+def _why_outside(state: CheckState, named: frozenset[str], issue: Issue) -> str | None:
+    target, mode = state.target, state.project.config.filter_mode or "new"
+    # A type checker follows imports into files that it was not given.
+    if issue.file and matches(issue.file, state.project.config.exclude):
+        return "the settings exclude its file"
+    if target.change is None:
+        is_inside = target.scope != "files" or mode == "all" or issue.file is None or issue.file in named
+        return None if is_inside else "its file was not named"
+    if mode == "new":
+        return why_not_new(issue, target.change)
+    return None if in_scope(issue, target.change, mode) else ""
 
 
 def _with_scope_recorded(issue: Issue) -> Issue:

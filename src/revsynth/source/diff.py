@@ -1,10 +1,9 @@
 """Unified diffs, as git prints them."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 
 _HUNK = re.compile(r"@@ -(\d{1,10})(?:,(\d{1,10}))? \+(\d{1,10})(?:,(\d{1,10}))? @@")
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
@@ -17,7 +16,7 @@ class Hunk:
     old_count: int
     start: int
     count: int
-    # Each with its leading "+", "-" or " ".
+    # Each has its leading "+", "-" or " ".
     lines: list[str] = field(default_factory=list)
 
     def numbered(self) -> Iterator[tuple[int, str]]:
@@ -34,24 +33,22 @@ class Hunk:
 @dataclass
 class FileChange:
     path: str
-    # None for a new file.
+    # This is None for a new file.
     old_path: str | None = None
     is_deleted: bool = False
+    # Git showed no lines, because of the content or of an attribute.
+    is_binary: bool = False
     hunks: list[Hunk] = field(default_factory=list)
-    # Line numbers in the new file, ascending.
+    # These are line numbers in the new file, in ascending order.
     added: list[int] = field(default_factory=list)
 
     def adds(self, first: int, last: int) -> bool:
         index = bisect_left(self.added, first)
         return index < len(self.added) and self.added[index] <= last
 
-    def old_line(self, line: int) -> int:
-        """Where a line that was not added stood before the change."""
-        return line - bisect_left(self.added, line) + bisect_right(self._removed_before, line)
-
-    @cached_property
-    def _removed_before(self) -> list[int]:
-        return [number for hunk in self.hunks for number, line in hunk.numbered() if line.startswith("-")]
+    @property
+    def removes_lines(self) -> bool:
+        return self.is_binary or any(line.startswith("-") for hunk in self.hunks for line in hunk.lines)
 
     def shows(self, first: int, last: int) -> bool:
         """Whether the lines touch a hunk, its context included."""
@@ -104,6 +101,8 @@ def _described_by(header: list[str]) -> FileChange:
             change.old_path = None
         elif line.startswith("deleted file"):
             change.is_deleted = True
+        elif line.startswith("Binary files "):
+            change.is_binary = True
         elif line.startswith(("rename from ", "copy from ")):
             change.old_path = _unquoted(line.split(" ", 2)[2])
         elif line.startswith(("rename to ", "copy to ")):

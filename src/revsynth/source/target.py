@@ -2,33 +2,37 @@
 
 import dataclasses
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from revsynth.errors import RevsynthError
 from revsynth.model import Scope
 from revsynth.source.diff import Change, new_file, parse_diff
 from revsynth.source.tree import SourceTree, find_root
-from revsynth.system.git import Git
+from revsynth.system.git import Git, starts_as_text
 
 INDEX = ""
+
+_PATHS_IN_A_CALL = 50
 
 
 @dataclass(frozen=True)
 class Target:
     scope: Scope
     files: list[str]
-    # For messages: "staged changes".
+    # Messages use this, as in "staged changes".
     description: str
     change: Change | None = None
-    # The commit that the change starts from.
+    # The change starts from this commit.
     base: str | None = None
-    # A commit, or INDEX. None is the work tree.
+    # This is a commit, or INDEX. None is the work tree.
     revision: str | None = None
-    # What the author says the change is for.
+    # The author says in these what the change is for.
     title: str = ""
     body: str = ""
+    # A merge commit has these further parents, each with the change from it.
+    other_parents: Mapping[str, Change] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -58,12 +62,14 @@ def select(tree: SourceTree, selection: Selection) -> Target:
 def staged(tree: SourceTree) -> Target:
     git = _git(tree)
     base = git.head()
-    return _of_change(parse_diff(git.diff("--cached", base)), "staged changes", base, INDEX)
+    target = _of_change(change_between(git, "--cached", base), "staged changes", base, INDEX)
+    return _with_parents(target, {each: change_between(git, "--cached", each) for each in git.merging()})
 
 
 def uncommitted(tree: SourceTree) -> Target:
     git = _git(tree)
-    return _in_work_tree(git, tree, git.head(), "uncommitted changes")
+    target = _of_change(_in_work_tree(git, tree, base := git.head()), "uncommitted changes", base, None)
+    return _with_parents(target, {each: _in_work_tree(git, tree, each) for each in git.merging()})
 
 
 def since(tree: SourceTree, ref: str) -> Target:
@@ -74,8 +80,8 @@ def since(tree: SourceTree, ref: str) -> Target:
     head = git.commit(end or "HEAD")
     messages = git.text("log", "--max-count=20", "--no-show-signature", "--format=%B", f"{base}..{head}")
     if is_range and head:
-        return _of_change(parse_diff(git.diff(base, head)), f"changes in {ref}", base, head, messages)
-    return _in_work_tree(git, tree, base, f"changes since {ref}", messages)
+        return _of_change(change_between(git, base, head), f"changes in {ref}", base, head, messages)
+    return _of_change(_in_work_tree(git, tree, base), f"changes since {ref}", base, None, messages)
 
 
 def everything(tree: SourceTree) -> Target:
@@ -118,6 +124,18 @@ def for_hook(tree: SourceTree, names: Sequence[str]) -> Target:
     return named(tree, names)
 
 
+def change_between(git: Git, *what: str) -> Change:
+    """`what` is as for `Git.diff`. A text file that is marked `-diff` still has lines."""
+    change = parse_diff(git.diff(*what))
+    marked = [each for each in change.values() if each.is_binary and starts_as_text(git.root / each.path)]
+    for start in range(0, len(marked), _PATHS_IN_A_CALL):
+        names = {
+            name for each in marked[start : start + _PATHS_IN_A_CALL] for name in (each.path, each.old_path)
+        }
+        change |= parse_diff(git.diff("--text", *what, paths=sorted(filter(None, names))))
+    return change
+
+
 def is_repository(tree: SourceTree) -> bool:
     return (find_root(tree.root) / ".git").exists()
 
@@ -148,9 +166,18 @@ def _all_files(tree: SourceTree) -> list[str]:
     return sorted(files)
 
 
-def _in_work_tree(git: Git, tree: SourceTree, base: str, description: str, messages: str = "") -> Target:
+def _in_work_tree(git: Git, tree: SourceTree, base: str) -> Change:
     untracked = {path: new_file(path, tree.lines(path)) for path in git.untracked()}
-    return _of_change(parse_diff(git.diff(base)) | untracked, description, base, None, messages)
+    return change_between(git, base) | untracked
+
+
+def _with_parents(target: Target, parents: Mapping[str, Change]) -> Target:
+    """A merge commit only adds the lines that none of its parents has."""
+    for change in parents.values():
+        for path, each in (target.change or {}).items():
+            added = set(change[path].added if path in change else ())
+            each.added = [line for line in each.added if line in added]
+    return dataclasses.replace(target, other_parents=parents)
 
 
 def _of_change(

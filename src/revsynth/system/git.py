@@ -1,7 +1,8 @@
 """Ask git about a repository, whatever the user's own git settings are."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from revsynth.errors import RevsynthError
@@ -81,9 +82,22 @@ class Git:
             )
         return base
 
-    def diff(self, *what: str) -> str:
+    def merging(self) -> list[str]:
+        """The further parents that the next commit will have."""
+        # Git only writes MERGE_HEAD after the pre-merge-commit hook, for which it sets these variables.
+        heads = [name.removeprefix("GITHEAD_") for name in self._env if name.startswith("GITHEAD_")]
+        own = self.root / ".git"
+        path = (
+            own / "MERGE_HEAD"
+            if own.is_dir()
+            else self.root / self.text("rev-parse", "--git-path", "MERGE_HEAD")
+        )
+        heads += path.read_text("ascii").split() if path.is_file() else []
+        return sorted(set(filter(None, map(self.commit, heads))))
+
+    def diff(self, *what: str, paths: Sequence[str] = ()) -> str:
         """`what` is a base, two commits, or `--cached` and a base."""
-        return self.output(*_DIFF, *what, "--").decode(errors="replace")
+        return self.output(*_DIFF, *what, "--", *paths).decode(errors="replace")
 
     def untracked(self) -> list[str]:
         return self.paths("ls-files", "-z", "--others", "--exclude-standard")
@@ -91,6 +105,18 @@ class Git:
     def files(self) -> list[str]:
         """Tracked files, and new ones that are not ignored."""
         return sorted(set(self.paths("ls-files", "-z", "--cached", "--others", "--exclude-standard")))
+
+    def checked_out(self, revision: str, paths: list[str]) -> dict[str, bytes]:
+        """Like `contents`, but a text file that a filter such as Git LFS has replaced comes as its content."""
+        found = self.contents(revision, paths)
+        asked = "".join(f"{path}\0" for path in found).encode()
+        answers = self.output("check-attr", "-z", "--stdin", "filter", stdin=asked) if found else b""
+        for path, value in zip(found, answers.split(b"\0")[2::3], strict=True):
+            # A large binary file may have to be downloaded, and no linter would read it.
+            if value not in (b"unspecified", b"unset") and starts_as_text(self.root / path):
+                with suppress(RevsynthError):
+                    found[path] = self.output("cat-file", "--filters", f"{revision or ':0'}:./{path}")
+        return found
 
     def contents(self, revision: str, paths: list[str]) -> dict[str, bytes]:
         """Those of `paths` that are files in `revision`; in the index if that is empty."""
@@ -107,3 +133,12 @@ class Git:
                     found[path] = answers[position : position + int(size)]
                 position += int(size) + 1
         return found
+
+
+def starts_as_text(path: Path) -> bool:
+    """This is git's own test, where no attribute overrules it."""
+    if path.is_symlink() or not path.is_file():
+        return False
+    with suppress(OSError), path.open("rb") as file:
+        return b"\0" not in file.read(8000)
+    return False

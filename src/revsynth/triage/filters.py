@@ -15,10 +15,15 @@ _COMMENT_LINE = re.compile(rf"\s*{_COMMENT}")
 
 
 def hide(review: Review, reason: HiddenReason, is_hidden: Callable[[Issue], bool]) -> Review:
+    return hide_explained(review, reason, lambda issue: "" if is_hidden(issue) else None)
+
+
+def hide_explained(review: Review, reason: HiddenReason, why: Callable[[Issue], str | None]) -> Review:
+    """`why` gives None for an issue that stays, and else what more there is to say, which may be nothing."""
     shown, hidden = [], []
     for issue in review.issues:
-        if is_hidden(issue):
-            hidden.append(replace(issue, hidden=reason))
+        if (detail := why(issue)) is not None:
+            hidden.append(replace(issue, hidden=reason, why_hidden=detail or None))
         else:
             shown.append(issue)
     return (

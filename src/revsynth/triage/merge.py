@@ -17,7 +17,7 @@ def issues_of(groups: list[list[Finding]], subjects: Subjects, boost: float) -> 
     for _, _, _, anchor, members in sorted(placed):
         topic, nature = subjects.of(members)
         fingerprint = fingerprints.next_for(anchor, topic)
-        severity, confidence, classification = _verdict(members, boost)
+        severity, confidence, classification = verdict_of(members, boost)
         issues.append(
             Issue(members, severity, confidence, classification, nature, topic, fingerprint, anchor.hidden)
         )
@@ -31,7 +31,7 @@ def judgements(members: tuple[Finding, ...]) -> dict[str, Severity]:
     return {member.engine: member.severity for member in judged}
 
 
-def _verdict(members: tuple[Finding, ...], boost: float) -> tuple[Severity, float, Classification]:
+def verdict_of(members: tuple[Finding, ...], boost: float) -> tuple[Severity, float, Classification]:
     lead = members[0]
     if len(members) == 1:
         return lead.severity, lead.confidence, "COMPLEMENT"

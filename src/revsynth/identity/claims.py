@@ -1,0 +1,67 @@
+"""Whether two issues in one place are about the same fault, going by their words."""
+
+import re
+import zlib
+from functools import lru_cache
+
+from revsynth.identity.memo import Memo
+from revsynth.identity.outline import unformatted
+from revsynth.source.snippets import MASK
+
+_LONGEST_DESCRIPTION = 300
+# Messages cite line numbers and counts, which shift without the fault changing. Quoted numbers are code.
+_NUMBER = re.compile(r"(`[^`]*`|\"[^\"]*\")|(?<![\w.'])\d+(?![\w'])")
+_QUOTED = re.compile(r"`([^`]+)`|(?<!\w)[\"'‘]([^\"'’]+)[\"'’](?!\w)")  # noqa: RUF001
+_NAME = re.compile(r"[^\W\d]\w*")
+
+
+@lru_cache(maxsize=4096)
+def claim_of(description: str) -> int:
+    """A digest of a message that is the same under any rule's name, and however the code in it is formatted."""
+    return zlib.crc32(unformatted(_NUMBER.sub(r"\1", shortened(description))).encode(errors="replace"))
+
+
+def shortened(description: str) -> str:
+    return " ".join(description.split())[:_LONGEST_DESCRIPTION].rstrip()
+
+
+def is_same_fault(old: Memo, new: Memo, code: str) -> bool:
+    """`code` is the present line. A topic is too coarse by itself: one line can hold two undefined names."""
+    if old.advisories or new.advisories:
+        return False
+    is_prose = old.by_model or new.by_model
+    # A linter's results without a rule all share one topic.
+    if old.topic and old.topic == new.topic and not old.topic.endswith("/finding"):
+        return not _names_differ(old.description, new.description, code, is_prose)
+    return is_prose and is_reworded(old, new, code)
+
+
+def is_reworded(old: Memo, new: Memo, code: str) -> bool:
+    from revsynth.matching.texts import says_the_same
+
+    if not (old.by_model or new.by_model) or _names_differ(old.description, new.description, code, True):
+        return False
+    return says_the_same(old.description, new.description)
+
+
+def _names_differ(one: str, other: str, code: str, is_prose: bool) -> bool:
+    if MASK in one or MASK in other:  # What one of them quotes is a secret, and no name.
+        return False
+    ours, theirs = _quoted_names(one), _quoted_names(other)
+    if ours and theirs:
+        # Models mention further names in passing. Linters only name what they mean.
+        return ours.isdisjoint(theirs) if is_prose else ours != theirs
+    if is_prose:
+        return False
+    in_code = set(_NAME.findall(code))
+    ours, theirs = (
+        quoted or in_code.intersection(_NAME.findall(text)) for quoted, text in ((ours, one), (theirs, other))
+    )
+    if ours and theirs:
+        return bool(ours - theirs and theirs - ours)
+    # One of them names something in this line. If the other does too, that name has left the line.
+    return bool(ours or theirs) and len(set(_NAME.findall(one)) ^ set(_NAME.findall(other))) == 2
+
+
+def _quoted_names(text: str) -> set[str]:
+    return {name for match in _QUOTED.finditer(text) for name in _NAME.findall(match[1] or match[2])}

@@ -1,0 +1,28 @@
+"""What is kept of an issue, in the baseline, in a pull request's markers and between an agent's turns."""
+
+from msgspec import Struct
+
+from revsynth.model import Surroundings
+
+
+class Memo(Struct, frozen=True, omit_defaults=True, rename="camel"):
+    """It is stored under these names, so a field may be added (with a default) but never renamed or removed."""
+
+    fingerprint: str
+    file: str | None = None
+    topic: str = ""
+    description: str = ""
+    # These linters raised it. Only they can say that it is gone.
+    linters: tuple[str, ...] = ()
+    by_model: bool = False
+    # These are digests of what its members said, where that differs from the description.
+    claims: tuple[int, ...] = ()
+    # These are its members' places, with the most exact one first.
+    places: tuple[Surroundings, ...] = ()
+    package: str | None = None
+    advisories: tuple[str, ...] = ()
+
+    # Version 1 had these in place of `places`. See `version_1.py`.
+    code: tuple[str, ...] = ()
+    context: tuple[str, ...] = ()
+    has_twin: bool = False

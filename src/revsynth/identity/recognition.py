@@ -1,0 +1,223 @@
+"""Say which present issues were seen before. The hook, the baseline, pull requests and agents all ask here."""
+
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from revsynth.identity import version_1
+from revsynth.identity.claims import claim_of, is_reworded, is_same_fault, shortened
+from revsynth.identity.matchers import MATCHERS, Matcher, Place, Present
+from revsynth.identity.memo import Memo
+from revsynth.identity.pairing import Match, Pairing
+from revsynth.identity.sources import LinesOf, Sources
+from revsynth.matching.advisories import advisory_keys
+from revsynth.model import Finding, Issue
+from revsynth.source.snippets import MASK
+
+_SECRET = "hardcoded-secret"
+
+
+@dataclass(frozen=True)
+class Past:
+    """What is known of the version that memos were made on."""
+
+    # The memos are all that was found in it, and not a choice such as the dismissals.
+    is_complete: bool = False
+    # Given files that are no longer there, this tells the new names of those that were renamed.
+    renames: Callable[[Collection[str]], Mapping[str, str]] = lambda files: {}
+    # This gives its files. Only memos of version 1 need them.
+    lines_of: LinesOf = lambda file: ()
+    # This gives the present line of each memo whose line is unchanged, by the memo's position.
+    lines_now: Mapping[int, int] = field(default_factory=dict)
+    # The same reviewers have looked at both versions, so other words mean another issue.
+    has_same_words: bool = False
+
+
+class _Sighting(Struct, frozen=True, gc=False):
+    memo: Memo
+    claims: tuple[Hashable, ...]
+    places: tuple[Place, ...]
+    line: int | None
+    # Only a present issue has this: its line as the reviewer saw it.
+    code: str = ""
+
+
+def memo_of(issue: Issue, sources: Sources) -> Memo:
+    description, anchor = shortened(issue.description), issue.anchor
+    members = dict.fromkeys(member for member in (anchor, *issue.members) if member.file == anchor.file)
+    linters = {member.reviewer for member in issue.members if member.tool}
+    return Memo(
+        issue.fingerprint,
+        anchor.file,
+        issue.topic,
+        description,
+        tuple(sorted(linters)),
+        by_model=not linters,
+        claims=tuple(sorted({claim_of(m.description) for m in issue.members} - {claim_of(description)})),
+        places=tuple(dict.fromkeys(filter(None, map(sources.surroundings, members)))),
+        package=anchor.package,
+        advisories=tuple(sorted({alias for member in issue.members for alias in member.advisories})),
+    )
+
+
+def recognise(
+    issues: Sequence[Issue], memos: Sequence[Memo], sources: Sources, past: Past | None = None
+) -> dict[int, Match]:
+    """The old issue that each present one is, by their positions. A memo accounts for at most one issue."""
+    if not issues or not memos:
+        return {}
+    past = past or Past()
+    new = [
+        _sighting(memo_of(issue, sources), sources.line_of(issue.anchor), issue.anchor.code or "")
+        for issue in issues
+    ]
+    pairing = Pairing([_sighting(memo, past.lines_now.get(n)) for n, memo in enumerate(memos)], new)
+    steps = _Steps(pairing, sources, past)
+    steps.within_files()
+    if steps.follow_renames():
+        steps.within_files()
+    steps.by_code("moved")
+    steps.by_code("edited")
+    steps.without_exact_places()
+    return pairing.matches
+
+
+def _sighting(memo: Memo, line: int | None, code: str = "") -> _Sighting:
+    if memo.package and memo.advisories:
+        dependency = Finding("", "", "", package=memo.package, advisories=memo.advisories)
+        return _Sighting(memo, tuple(advisory_keys(dependency)), (), None)
+    places = tuple(Place.of(at, memo.file or "", None if n else line) for n, at in enumerate(memo.places))
+    return _Sighting(memo, (claim_of(memo.description), *memo.claims), places, line, code)
+
+
+class _Steps:
+    def __init__(self, pairing: Pairing[_Sighting], sources: Sources, past: Past) -> None:
+        self._pairing, self._sources, self._past = pairing, sources, past
+        self._present = Present(sources.outline, past.is_complete)
+        self._old_names: dict[int, str] = {}
+
+    def within_files(self) -> None:
+        files, old = {each.memo.file for each in self._pairing.new.values()}, self._pairing.old
+        outdated = {n: each.memo for n, each in old.items() if each.memo.code and each.memo.file in files}
+        upgrade = version_1.Upgrade(self._sources, self._past.lines_of)
+        for n, memo in outdated.items():
+            old[n] = _sighting(upgrade.located(memo, self._old_names.get(n, memo.file or "")), old[n].line)
+        self.by_code("none")
+
+    def follow_renames(self) -> bool:
+        """Asking git is slow, so it is only asked about files whose issues may have turned up elsewhere."""
+        new, old = self._pairing.new.values(), self._pairing.old
+        claims, has_prose = (
+            {claim for each in new for claim in each.claims},
+            any(e.memo.by_model for e in new),
+        )
+        files = {
+            each.memo.file
+            for each in old.values()
+            if each.memo.file and (not claims.isdisjoint(each.claims) or (has_prose and each.memo.by_model))
+        }
+        missing = sorted(file for file in files if not self._sources.lines_of(file))
+        renames = self._past.renames(missing) if missing else {}
+        for n, each in old.items() if renames else ():
+            if each.memo.file and each.memo.file in renames:
+                self._old_names[n] = each.memo.file
+                old[n] = _sighting(replace(each.memo, file=renames[each.memo.file]), each.line)
+        return bool(renames)
+
+    def by_code(self, change: str) -> None:
+        """The same words are tried in every place of this kind before other words are."""
+        matchers = [matcher for matcher in MATCHERS if matcher.change == change]
+        for matcher in matchers:
+            self._pairing.step(
+                matcher.reason, partial(_keys_with_claims, matcher), partial(self._fits, matcher)
+            )
+        for matcher in () if self._past.has_same_words else matchers:
+            self._pairing.step(
+                f"{matcher.reason}, in other words",
+                partial(_keys, matcher),
+                partial(self._fits_reworded, matcher),
+            )
+
+    def without_exact_places(self) -> None:
+        step = self._pairing.step
+        step("the same advisory for the same package", _claims_in_file, _is_dependency)
+        step("the same id", lambda each: filter(None, [each.memo.fingerprint]), _has_same_id)
+        step("the same words, in the same file", _claims_in_file, _lacks_place)
+        if not self._past.has_same_words:
+            step("other words for it, on the next statement", _statements_around, _is_next_to)
+            step("other words for it, in the same file", _file_of_prose, _is_reworded_without_place)
+
+    def _fits(self, matcher: Matcher, old: _Sighting, new: _Sighting) -> bool:
+        # Another value in the same assignment is another secret.
+        if matcher.change == "edited" and (new.memo.topic == _SECRET or MASK in new.code):
+            return False
+        return any(
+            matcher.allows(self._present, then, now)
+            for now in new.places
+            for then in old.places
+            if (key := matcher.key(then)) and key == matcher.key(now)
+        )
+
+    def _fits_reworded(self, matcher: Matcher, old: _Sighting, new: _Sighting) -> bool:
+        # Where the code has changed too, a shared topic is too little.
+        is_same = is_reworded if matcher.change == "edited" else is_same_fault
+        return self._fits(matcher, old, new) and is_same(old.memo, new.memo, new.code)
+
+
+def _keys(matcher: Matcher, each: _Sighting) -> list[Hashable]:
+    return [key for place in each.places if (key := matcher.key(place))]
+
+
+def _keys_with_claims(matcher: Matcher, each: _Sighting) -> list[Hashable]:
+    return [(key, claim) for key in _keys(matcher, each) for claim in each.claims]
+
+
+def _claims_in_file(each: _Sighting) -> list[Hashable]:
+    return [(each.memo.file, claim) for claim in each.claims]
+
+
+def _is_dependency(old: _Sighting, new: _Sighting) -> bool:
+    return bool(old.memo.advisories and new.memo.advisories)
+
+
+def _has_same_id(old: _Sighting, new: _Sighting) -> bool:
+    """Without the sources, the id is all that covers the code. Version 1 also kept no advisories."""
+    if new.memo.places or old.memo.advisories:
+        return False
+    if claim_of(old.memo.description) in (claim_of(new.memo.description), *new.memo.claims):
+        return True
+    return is_same_fault(old.memo, new.memo, new.code)
+
+
+def _lacks_place(old: _Sighting, new: _Sighting) -> bool:
+    """One of them is about the whole file, or its line was not at hand."""
+    return not (old.memo.places or old.memo.code) or not (new.memo.places or new.code)
+
+
+def _statements_around(each: _Sighting) -> list[Hashable]:
+    places = each.memo.places if each.memo.by_model else ()
+    return [
+        (each.memo.file, at.scope, code)
+        for at in places
+        for code in (at.statement, at.before, at.after)
+        if code
+    ]
+
+
+def _is_next_to(old: _Sighting, new: _Sighting) -> bool:
+    """Asked again, a model often points a line above or below."""
+    is_near = any(
+        now.statement in (then.before, then.after) for then in old.memo.places for now in new.memo.places
+    )
+    return is_near and is_reworded(old.memo, new.memo, new.code)
+
+
+def _file_of_prose(each: _Sighting) -> list[Hashable]:
+    return [(each.memo.file,)] if each.memo.by_model else []
+
+
+def _is_reworded_without_place(old: _Sighting, new: _Sighting) -> bool:
+    return _lacks_place(old, new) and is_reworded(old.memo, new.memo, new.code)

@@ -1,0 +1,58 @@
+"""One version of the project, as identity sees it."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from revsynth.identity.outline import Outline
+from revsynth.model import Finding, Surroundings
+from revsynth.source.edits import code_of
+from revsynth.source.notebook import Notebook, is_notebook
+from revsynth.source.snippets import reads_as
+
+# This gives no lines for a file that is not there.
+LinesOf = Callable[[str], Sequence[str]]
+
+
+class Sources:
+    def __init__(self, lines_of: LinesOf) -> None:
+        self.lines_of = lines_of
+        self._outlines: dict[str, Outline] = {}
+        self._notebooks: dict[str, Notebook] = {}
+
+    def outline(self, file: str) -> Outline:
+        """That of a notebook covers the code of its cells."""
+        if file not in self._outlines:
+            lines = self.lines_of(file)
+            if is_notebook(file):
+                self._notebooks[file] = Notebook.parse(lines)
+                lines = self._notebooks[file].lines
+            self._outlines[file] = Outline(file, lines)
+        return self._outlines[file]
+
+    def line_of(self, finding: Finding) -> int | None:
+        """The finding's line in the outline of its file, if that line reads as it did for the reviewer."""
+        if finding.file is None or not (finding.line or finding.cell):
+            return None
+        lines = self.outline(finding.file).lines
+        if finding.file in self._notebooks:
+            return self._notebooks[finding.file].line_of(finding)
+        return finding.line if stands_in(lines, finding) else None
+
+    def surroundings(self, finding: Finding) -> Surroundings | None:
+        """As they were at the review if that was recorded, else as they are in this version."""
+        if finding.surroundings or finding.advisories:
+            return finding.surroundings
+        line = self.line_of(finding)
+        return self.outline(finding.file or "").surroundings(line, finding.column) if line else None
+
+    def recorded(self, finding: Finding) -> Finding:
+        """The finding with its surroundings in this version, which its line must refer to."""
+        bare = replace(finding, surroundings=None) if finding.surroundings else finding
+        return replace(finding, surroundings=self.surroundings(bare))
+
+
+def stands_in(lines: Sequence[str], finding: Finding) -> bool:
+    if finding.line is None or finding.line > len(lines):
+        return False
+    return finding.code is None or reads_as(finding.code, code_of(lines[finding.line - 1]))

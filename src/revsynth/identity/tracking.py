@@ -1,0 +1,136 @@
+"""Follow flagged lines into a file's present text, where no reviewer has looked at it yet.
+
+With no new review to say that an issue remains, an edited line counts as gone.
+"""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from revsynth.identity.line_map import LineMap, unchanged_lines
+from revsynth.identity.matchers import MATCHERS, Matcher, Place, Present
+from revsynth.identity.outline import Outline
+from revsynth.identity.pairing import Pairing
+from revsynth.identity.sources import Sources, stands_in
+from revsynth.model import Finding, Surroundings
+from revsynth.source.edits import code_of
+
+# An edit of this many lines is typing. It moves no function, and no formatter made it.
+_TYPED_LINES = 2
+
+
+def follow_lines(file: str, old: Sequence[str], new: Sequence[str], flagged: Collection[int]) -> LineMap:
+    """Only the `flagged` lines are followed beyond what a diff shows."""
+    diff = unchanged_lines(old, new)
+    is_typed = max(len(old), len(new)) - len(diff.survivors) <= _TYPED_LINES
+    doubtful = {line for line in flagged if line <= len(old) and line not in diff.survivors}
+    if not is_typed:
+        # A diff may pair a line with its twin in another function.
+        in_old, in_new = Counter(old), Counter(new)
+        doubtful.update(n for n in flagged if n <= len(old) and in_old[old[n - 1]] + in_new[old[n - 1]] > 2)
+    if not doubtful:
+        return diff
+    before = Outline(file, old)
+    places = {
+        line: Place.of(code, file, diff.survivors.get(line))
+        for line in sorted(doubtful)
+        if (code := before.surroundings(line))
+    }
+    found = _found(list(places.values()), Outline(file, new), may_rewrap=not is_typed or len(old) != len(new))
+    survivors = {line: now for line, now in diff.survivors.items() if line not in doubtful}
+    return LineMap(old, new, survivors | {line: now for line, now in zip(places, found, strict=True) if now})
+
+
+def present_lines(findings: Sequence[Finding], file: str, sources: Sources) -> list[int | None]:
+    """The line in `file` of each finding that has one, when the reviewed text is lost. None means gone.
+
+    In a notebook, lines are those of its code.
+    """
+    lines = sources.lines_of(file)
+    doubtful = {
+        (finding.line, code): Place.of(code, file, None)
+        for finding in sorted(findings, key=lambda finding: finding.line or 0)
+        if (code := finding.surroundings)
+        and (code.copies > 1 or code.has_twin or not stands_in(lines, finding))
+    }
+    found = _found(list(doubtful.values()), sources.outline(file), may_rewrap=True) if doubtful else []
+    by_place: dict[object, int | None] = dict(zip(doubtful, found, strict=True))
+    by_code = _by_code_alone([finding for finding in findings if not finding.surroundings], lines)
+    return [
+        by_place.get((each.line, each.surroundings), each.line)
+        if each.surroundings
+        else by_code.get((each.line, each.code), each.line)
+        for each in findings
+    ]
+
+
+def _found(places: Sequence[Place], outline: Outline, *, may_rewrap: bool) -> list[int | None]:
+    file = places[0].file if places else ""
+    lines = sorted({line for place in _one_each(places, _line_digest) for line in outline.lines_like(place)})
+    candidates = [Place.of(code, file, line) for line in lines if (code := outline.surroundings(line))]
+    found = _paired(places, candidates, outline, _line_digest)
+    if may_rewrap and (lost := [place for n, place in enumerate(places) if n not in found]):
+        # All the lines of a statement that was wrapped anew go to its first.
+        statements = {_statement(place): replace(place, number=None) for place in lost}
+        likes = (
+            like for code in _one_each(lost, _statement_digest) for like in outline.statements_like(code)
+        )
+        candidates = [Place.of(code, file, line) for line, code in likes]
+        now = _paired(list(statements.values()), candidates, outline, _statement_digest)
+        firsts = {statement: now.get(n) for n, statement in enumerate(statements)}
+        return [found.get(n) or firsts[_statement(place)] for n, place in enumerate(places)]
+    return [found.get(n) for n in range(len(places))]
+
+
+def _paired(
+    old: Sequence[Place], new: Sequence[Place], outline: Outline, digest: Callable[[Surroundings], int]
+) -> dict[int, int | None]:
+    def keys(matcher: Matcher, place: Place) -> list[Hashable]:
+        return [(key, digest(place))] if (key := matcher.key(place)) else []
+
+    pairing, present = Pairing(old, new), Present(lambda file: outline, is_complete=False)
+    for matcher in MATCHERS:
+        if matcher.change != "edited":
+            pairing.step(matcher.reason, partial(keys, matcher), partial(matcher.allows, present))
+    return {match.old: new[position].number for position, match in pairing.matches.items()}
+
+
+def _one_each(places: Sequence[Place], digest: Callable[[Surroundings], int]) -> Collection[Surroundings]:
+    return {digest(place): place for place in places}.values()
+
+
+def _line_digest(code: Surroundings) -> int:
+    return code.line
+
+
+def _statement_digest(code: Surroundings) -> int:
+    return code.statement
+
+
+def _statement(code: Surroundings) -> tuple[str, int, int]:
+    return code.scope, code.statement, code.occurrence
+
+
+def _by_code_alone(findings: Sequence[Finding], lines: Sequence[str]) -> Mapping[object, int | None]:
+    """For findings that kept nothing but their line's text. Equal lines keep their order."""
+    if all(finding.code is None or stands_in(lines, finding) for finding in findings):
+        return {}
+    flagged: dict[str, set[int]] = defaultdict(set)
+    for finding in findings:
+        if finding.line and finding.code:
+            flagged[finding.code].add(finding.line)
+    offered = defaultdict(list)
+    for number, text in enumerate(lines, 1):
+        offered["".join(code_of(text).split())].append(number)
+    found: dict[object, int | None] = {}
+    for code, old in flagged.items():
+        free, first = offered["".join(code.split())], 0
+        for n, line in enumerate(sorted(old)):
+            # It takes the first equal line at or below its own, but leaves enough for those after it.
+            first = max(first, min(bisect_left(free, line), len(free) - (len(old) - n)))
+            found[line, code] = free[first] if first < len(free) else None
+            first += 1
+    return found
