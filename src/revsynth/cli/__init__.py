@@ -17,7 +17,19 @@ from revsynth.system.version import __version__
 
 # They are in the order of --help.
 _Name = Literal[
-    "check", "merge", "convert", "explain", "dismiss", "baseline", "init", "cross", "lsp", "upload", "pr"
+    "check",
+    "merge",
+    "convert",
+    "explain",
+    "dismiss",
+    "baseline",
+    "init",
+    "cross",
+    "lsp",
+    "mcp",
+    "agent-hook",
+    "upload",
+    "pr",
 ]
 _COMMANDS: tuple[_Name, ...] = get_args(_Name)
 
@@ -44,6 +56,10 @@ def _load(name: _Name) -> click.Command:  # noqa: C901
             from revsynth.cli.cross import command
         case "lsp":
             from revsynth.cli.lsp import command
+        case "mcp":
+            from revsynth.cli.mcp import command
+        case "agent-hook":
+            from revsynth.cli.agent_hook import command
         case "upload":
             from revsynth.cli.upload import command
         case "pr":
