@@ -109,8 +109,10 @@ def _repeat_lines(repeats: Sequence[Issue], view: View) -> list[str]:
     if not repeats:
         return []
     files = wording.count(len({issue.file for issue in repeats}), "file")
-    places = ", ".join(clickable(issue, view) for issue in repeats[:_NAMED_REPEATS])
-    words = f"+ {len(repeats):,} more of {wording.reviewer_label(repeats[0].anchor)} in {files}: {places}, …"
+    distinct = list(dict.fromkeys(map(wording.where, repeats)))
+    places = ", ".join(_from_here(place, view) for place in distinct[:_NAMED_REPEATS])
+    places += ", …" if len(distinct) > _NAMED_REPEATS else ""
+    words = f"+ {len(repeats):,} more of {wording.reviewer_label(repeats[0].anchor)} in {files}: {places}"
     return [click.style(line, bold=True) for line in _wrapped(words, view)]
 
 

@@ -117,9 +117,11 @@ def urls(issue: Issue) -> list[str]:
 
 
 def gist(issue: Issue) -> str:
-    """The description; of a bot's, which runs to pages, the first paragraph."""
-    is_posted = any(member.is_posted for member in issue.members)
-    return issue.description.strip().partition("\n\n")[0] if is_posted else issue.description
+    """The description. Bots' run to pages, so of theirs it is the paragraph that follows the issue's title."""
+    if not any(member.is_posted for member in issue.members):
+        return issue.description
+    titled = next((member.description for member in issue.members if member.title), issue.description)
+    return titled.strip().partition("\n\n")[0]
 
 
 def trouble(run: Run) -> str:
