@@ -106,6 +106,7 @@ def test_an_edit_hears_only_of_its_own_issues(agent, project):
     assert codes_in(agent.edit("app.py", "import os\n" + BROKEN)) == ["import os"]
     assert agent.edit("app.py", MENDED) is None
     assert codes_in(agent.edit("app.py", BROKEN)) == ["return sum(itemz)"]
+    assert len(issues_in(agent.edit("copy.py", BROKEN))) == 2
     assert agent.edit("../outside.py", "print(nothing)\n") is None
 
 
@@ -150,6 +151,13 @@ def test_silencing_is_listed_to_the_person_once(agent):
     assert agent.edit("app.py", silenced) is None
     assert "ignore comment  app.py:6  # noqa: F821" in agent.notice
     assert (agent.edit("app.py", "\n" + silenced), agent.stop(), agent.notice) == (None, None, "")
+
+
+def test_a_secret_reaches_no_agent_and_no_record(agent, project):
+    message = agent.edit("app.py", f'{OLD}\n\npassword = "correct-horse-battery"\n')
+    assert "S105" in message
+    records = "".join(path.read_text() for path in (project.root / ".revsynth/agents").iterdir())
+    assert "horse" not in message + records
 
 
 def test_a_blocked_commit_shows_an_agent_no_way_around_it(project):

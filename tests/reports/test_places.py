@@ -6,7 +6,13 @@ import revsynth
 from revsynth.reports.explain import explanation
 from revsynth.reports.view import View
 from revsynth.source.tree import SourceTree
-from tests.reports.samples import THREAD, linter_and_model, posted_and_dependency, report_older_than_its_file
+from tests.reports.samples import (
+    THREAD,
+    linter_and_model,
+    posted_and_dependency,
+    report_older_than_its_file,
+    ruff_result,
+)
 
 
 def test_the_excerpt_is_the_linters_line(work):
@@ -44,3 +50,17 @@ def test_every_place_the_link_and_the_dependency_are_shown(work):
     )
     assert (posted["url"], posted["outdated"]) == (THREAD, True)
     assert (advisory["package"], advisory["advisories"]) == ("requests", ["CVE-2023-32681"])
+
+
+def test_the_page_masks_a_secret_in_a_neighbours_excerpt(work):
+    work.write("app.py", 'password = "correct-horse-battery"\neval(text)\n')
+    results = [
+        ruff_result("S105", "Possible hardcoded password", 1, 12, 35),
+        ruff_result("S307", "Insecure", 2, 1, 11),
+    ]
+    review = revsynth.merge(work.root / work.write("ruff.json", results), root=work.root)
+    for page in (
+        revsynth.render(review, "html", root=work.root),
+        work.run("merge", "ruff.json", "--format=html").stdout,
+    ):
+        assert ("password = " in page, "horse" in page) == (True, False)

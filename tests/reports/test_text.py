@@ -98,7 +98,7 @@ def test_explain_shows_the_members_the_evidence_and_the_sum(work):
     ):
         assert expected in text
     assert "no issue has the id zzzz" in work.run("explain", "zzzz", *inputs, code=2).stderr
-    assert "run revsynth check first" in work.run("explain", fingerprint, code=2).stderr
+    assert "there are no stored findings" in work.run("explain", fingerprint, code=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -106,9 +106,8 @@ class Tools:
         """Show one issue in full: what each reviewer said of it, and why it ranks where it does."""
 
         def work(project: Project, on_progress: _Progress) -> Explanation:
-            outcome = explaining.earlier_outcome(project, ())
-            issue = explaining.issue_with(id, outcome.review)
-            text = explaining.explain(id, outcome.review, project, View(project.tree, project.config))
+            issue, outcome = explaining.find_issue(id, project)
+            text = explaining.explain(issue, outcome.review, View(outcome.shown_tree, project.config))
             return {"issue": brief_issue(issue), "explanation": paragraph(text, _ROOM), "note": QUOTED}
 
         return await self._run(context, work)

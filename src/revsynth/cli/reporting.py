@@ -6,21 +6,22 @@ import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from revsynth.cli.console import say, wants_colour, write
 from revsynth.cli.options import ReportOptions
 from revsynth.model import Review, Run, nobody_ran
-from revsynth.reports import silencing
 from revsynth.reports.view import View
 from revsynth.reports.wording import TROUBLES, count, name_of, one_line
 from revsynth.service.merge import misspelt_rules
 from revsynth.service.pipeline import Outcome
 from revsynth.service.project import Project
 from revsynth.service.render import FORMATS, render, render_summary
-from revsynth.service.silencing import added_silencers
 from revsynth.source.diff import Change
-from revsynth.source.target import Target
 from revsynth.source.tree import find_root, is_absolute
+
+if TYPE_CHECKING:
+    from revsynth.source.target import Target
 
 _DEFAULT_LIMIT = 30
 _NARROWEST, _WIDEST = 50, 120
@@ -57,7 +58,7 @@ def rendered(outcome: Outcome, options: ReportOptions) -> str | bytes | None:
     review, project = outcome.review, outcome.project
     if nobody_ran(review.runs) and not review.issues and not review.hidden:
         return None
-    view = terminal_view(project, outcome.change, options)
+    view = dataclasses.replace(terminal_view(project, outcome.change, options), tree=outcome.shown_tree)
     if options.format_name in _FROM_REPOSITORY_TOP:
         folders = project.root.relative_to(find_root(project.root)).parts
         view = dataclasses.replace(view, path_prefix="".join(f"{folder}/" for folder in folders))
@@ -97,7 +98,10 @@ def warn_about_missing_linters(presets: Sequence[str]) -> None:
         )
 
 
-def warn_about_silencers(project: Project, target: Target) -> None:
+def warn_about_silencers(project: Project, target: "Target") -> None:
+    from revsynth.reports import silencing
+    from revsynth.service.silencing import added_silencers
+
     if silencers := added_silencers(project, target):
         say(silencing.as_text(silencers), level="warning")
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 import click
-from msgspec.structs import replace
 
 from revsynth.matching.evidence import why_merged
 from revsynth.model import WEIGHTS, Finding, Issue, Review
@@ -20,7 +19,7 @@ _INDENT = " " * 5
 _FENCE = re.compile(r"^ *```.*$", re.MULTILINE)
 
 
-def explanation(issue: Issue, review: Review, view: View, dismissal_reason: str | None = None) -> str:
+def explanation(issue: Issue, review: Review, view: View) -> str:
     book = RuleBook(view.config.rules)
     severity = click.style(issue.severity, fg=COLOURS[issue.severity], bold=True)
     lines = [f"{severity}  {one_line(wording.where(issue))}  {issue.fingerprint}"]
@@ -41,7 +40,7 @@ def explanation(issue: Issue, review: Review, view: View, dismissal_reason: str 
             partner = next(n for n, member in enumerate(members, 1) if member is other)
             lines += wrapped(f"{number + 1} and {partner}: {reason}", view, "  ")
     lines += ["", _heading(f"Priority {issue.priority:g}")]
-    for sentence in (*_arithmetic(issue, book, view), _standing(issue, review, dismissal_reason)):
+    for sentence in (*_arithmetic(issue, book, view), _standing(issue, review)):
         lines += wrapped(sentence, view, "  ")
     return finished("\n".join(lines) + "\n", view)
 
@@ -98,9 +97,8 @@ def _arithmetic(issue: Issue, book: RuleBook, view: View) -> Iterator[str]:
         yield f"{start}, with no boost, since only one engine reported it."
 
 
-def _standing(issue: Issue, review: Review, dismissal_reason: str | None) -> str:
-    if issue.hidden:
-        why = wording.why_hidden(replace(issue, why_hidden=issue.why_hidden or dismissal_reason)) or ""
+def _standing(issue: Issue, review: Review) -> str:
+    if why := wording.why_hidden(issue):
         return f"Hidden: {why.removesuffix('.')}."
     ranks = (rank for rank, other in enumerate(review.issues, 1) if other.fingerprint == issue.fingerprint)
     return f"It ranks {next(ranks, 1):,} of {len(review.issues):,}."

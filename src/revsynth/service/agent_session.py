@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from revsynth.identity.memory import Memo, Memory
+from revsynth.identity.memo import Memo
+from revsynth.identity.recognition import memo_of, recognise
+from revsynth.identity.sources import Sources
 from revsynth.model import Issue
 from revsynth.reports import silencing
 from revsynth.reports.agent_brief import troubles
@@ -70,13 +72,13 @@ def _compared(
     issues: Sequence[Issue], memos: Sequence[Memo], project: Project
 ) -> tuple[list[Issue], list[Memo], list[Memo]]:
     """The issues that no memo stands for, the memos that stand for no issue, and a memo of each issue."""
-    memory = Memory(project.tree.lines)
-    known = memory.recognise(issues, memos)
-    used = set(known.values())
+    sources = Sources(project.tree.lines)
+    known = recognise(issues, memos, sources)
+    used = {match.old for match in known.values()}
     return (
-        [issue for issue in issues if issue.fingerprint not in known],
+        [issue for number, issue in enumerate(issues) if number not in known],
         [memo for number, memo in enumerate(memos) if number not in used],
-        list(map(memory.memo, issues)),
+        [memo_of(issue, sources) for issue in issues],
     )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from revsynth.identity.memory import Memo
+from revsynth.identity.memo import Memo
 from revsynth.store.folder import locked, own_folder
 from revsynth.system.files import write_atomically
 

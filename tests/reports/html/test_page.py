@@ -4,7 +4,6 @@ import json
 import re
 
 import pytest
-from msgspec.structs import replace
 from playwright.sync_api import expect
 
 import revsynth
@@ -91,9 +90,9 @@ def test_what_was_hidden_and_why(report):
 
 
 def test_a_hidden_issues_id_gives_a_hint_and_a_dismissal_its_reason(page, work, inputs):
-    review = revsynth.merge(work.root / "claude.json", root=work.root)
-    dismissed = replace(review.issues[0], hidden="dismissed", why_hidden="The name is a constant")
-    show_review(page, work, Review(review.runs, review.issues[1:], (dismissed,)))
+    dismissed = revsynth.merge(work.root / "claude.json", root=work.root).issues[0]
+    work.run("dismiss", dismissed.fingerprint, "claude.json", "--reason", "The name is a constant")
+    show(page, work, "claude.json")
     page.get_by_role("searchbox").fill(dismissed.fingerprint[:8])
     page.get_by_role("button", name="List 1 hidden issue that matches").click()
     expect(opened(page)).to_contain_text("Hidden: dismissed: The name is a constant")
