@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 from urllib.parse import quote
-
-import sarif_om
 
 from revsynth.model import WEIGHTS, Issue, Review, Severity
 from revsynth.sarif import nodes
+from revsynth.system.values import Json
 
 # Inside GitHub's bands, and never exactly 9.0, which its documentation leaves between two.
 _SECURITY_SCORES: dict[Severity, str] = {"critical": "9.5", "high": "8.0", "medium": "5.5", "low": "2.0"}
@@ -45,7 +43,7 @@ def rule_ids(review: Review, project_file: str) -> list[str]:
     return ids[: len(review.issues)]
 
 
-def descriptors(issues: Sequence[Issue], ids: Sequence[str]) -> list[Any]:
+def descriptors(issues: Sequence[Issue], ids: Sequence[str]) -> list[Json]:
     by_rule: dict[str, list[Issue]] = {}
     for issue, rule_id in zip(issues, ids, strict=True):
         by_rule.setdefault(rule_id, []).append(issue)
@@ -64,8 +62,8 @@ def _order_on_line(issue: Issue) -> tuple[bool, int, str, str]:
     return anchor.tool is None, anchor.column or 0, anchor.description, issue.fingerprint
 
 
-def _descriptor(rule_id: str, issues: list[Issue]) -> Any:
-    """From the rule's first issues, which are its worst."""
+def _descriptor(rule_id: str, issues: list[Issue]) -> Json:
+    """A rule is described by its first issues, which are its worst."""
     worst = max(issues, key=lambda issue: WEIGHTS[issue.severity])
     summary = _summary(worst.topic[:_LONGEST_TOPIC], issues)
     reviewers = ", ".join(sorted({member.reviewer for issue in issues for member in issue.members}))
@@ -80,15 +78,15 @@ def _descriptor(rule_id: str, issues: list[Issue]) -> Any:
     }
     if worst.nature == "security":
         properties["security-severity"] = _SECURITY_SCORES[worst.severity]
-    return sarif_om.ReportingDescriptor(
-        id=rule_id,
-        short_description=nodes.text(summary),
-        full_description=nodes.text(explanation),
-        help=nodes.text("\n\n".join([explanation, *(f"See {link}" for link in links)])),
-        help_uri=links[0] if links else None,
-        default_configuration={"level": level},
-        properties=properties,
-    )
+    return {
+        "id": rule_id,
+        "defaultConfiguration": {"level": level},
+        "fullDescription": {"text": explanation},
+        "help": {"text": "\n\n".join([explanation, *(f"See {link}" for link in links)])},
+        **({"helpUri": links[0]} if links else {}),
+        "properties": properties,
+        "shortDescription": {"text": summary},
+    }
 
 
 def _summary(topic: str, issues: list[Issue]) -> str:

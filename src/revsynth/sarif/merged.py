@@ -3,9 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-import sarif_om
-
-from revsynth.model import DEFAULT_CATEGORY, Finding, Issue, Location, Review
+from revsynth.model import DEFAULT_CATEGORY, Finding, Issue, Location, Review, Run
 from revsynth.sarif import alert_rules, nodes, own
 from revsynth.sarif.linehash import line_hashes
 from revsynth.source.tree import SourceTree
@@ -30,29 +28,19 @@ def write_review(
     # Not the lead: its line, and with it the hash, can change while the code stays the same.
     anchors = [issue.anchor for issue in review.issues]
     hashes = _line_hashes(anchors, tree, project_file)
-    driver = sarif_om.ToolComponent(
-        name=TOOL_NAME, semantic_version=__version__, rules=alert_rules.descriptors(review.issues, ids)
-    )
-    troubles = [
-        sarif_om.Notification(message=sarif_om.Message(text=f"{run.reviewer} {run.status}: {run.reason}"))
-        for run in review.runs
-        if run.status != "ok"
-    ]
-    run = sarif_om.Run(
-        tool=sarif_om.Tool(driver=driver),
-        automation_details=sarif_om.RunAutomationDetails(id=automation_id(category)),
-        # The merge succeeded even if a reviewer did not, and GitHub rejects a run that says it failed.
-        invocations=[
-            sarif_om.Invocation(execution_successful=True, tool_execution_notifications=troubles or None)
-        ],
-        column_kind="unicodeCodePoints",
-        results=(
+    rules = alert_rules.descriptors(review.issues, ids)
+    run = {
+        "tool": {"driver": {"name": TOOL_NAME, "rules": rules, "semanticVersion": __version__}},
+        "automationDetails": {"id": automation_id(category)},
+        "columnKind": "unicodeCodePoints",
+        "invocations": [_invocation(review.runs)],
+        "properties": properties,
+        "results": (
             _result(issue, anchor, rule_id, anchor.file or project_file, hashes)
             for issue, anchor, rule_id in zip(review.issues, anchors, ids, strict=True)
         ),
-        properties=properties,
-    )
-    return nodes.encode_log([run])
+    }
+    return nodes.encode_runs([run])
 
 
 def automation_id(category: str) -> str:
@@ -62,6 +50,16 @@ def automation_id(category: str) -> str:
 
 def project_file_of(tree: SourceTree) -> str:
     return next(filter(tree.has, _PROJECT_FILES), _PROJECT_FILES[0])
+
+
+def _invocation(runs: Sequence[Run]) -> Json:
+    troubles = [
+        {"message": {"text": f"{run.reviewer} {run.status}: {run.reason}"}}
+        for run in runs
+        if run.status != "ok"
+    ]
+    # The merge succeeded even if a reviewer did not, and GitHub rejects a run that says it failed.
+    return {"executionSuccessful": True} | ({"toolExecutionNotifications": troubles} if troubles else {})
 
 
 def _line_hashes(

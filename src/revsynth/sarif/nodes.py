@@ -7,9 +7,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import quote
 
-import attrs
 import msgspec
-import sarif_om
 
 from revsynth.model import Finding, Fix, Location, Severity
 from revsynth.system.values import Json
@@ -22,27 +20,28 @@ _NOT_RELATIVE = re.compile(r"^(?:[A-Za-z][\w+.-]*:/|/|\.\.(?:/|$))+")
 _MOST_RELATED, _MOST_FLOWS, _MOST_STEPS = 100, 10, 100
 
 
-def encode_log(runs: list[Any]) -> bytes:
-    """Each run's `results` may be any iterable of plain data, which is encoded as it is made.
-
-    One sarif-om object for each node of each result would double the time and memory of a large merge.
-    """
+def encode_runs(runs: Sequence[Json]) -> bytes:
+    """A whole log. Each run's `results` may be any iterable, and is encoded as it is made to save memory."""
     gap = b"\0"  # JSON never holds this byte.
-    emptied = [attrs.evolve(run, results=[msgspec.Raw(gap)]) for run in runs]
-    log = sarif_om.SarifLog(schema_uri=_SCHEMA, version="2.1.0", runs=emptied)
-    *openings, ending = msgspec.json.encode(_plain(log)).split(gap)
+    emptied = [run | {"results": [msgspec.Raw(gap)]} for run in runs]
+    log = {"$schema": _SCHEMA, "version": "2.1.0", "runs": emptied}
+    *openings, ending = msgspec.json.encode(log).split(gap)
     output = io.BytesIO()
     for opening, run in zip(openings, runs, strict=True):
         output.write(opening)
-        for number, result in enumerate(map(msgspec.json.encode, run.results)):
+        for number, result in enumerate(map(msgspec.json.encode, run["results"])):
             output.write(b",\n" if number else b"\n")
             output.write(result)
     output.write(ending + b"\n")
     return output.getvalue()
 
 
-def text(content: str) -> Any:
-    return sarif_om.MultiformatMessageString(text=content)
+def encode_log(runs: Sequence[Any]) -> bytes:
+    """The same for `sarif_om.Run` objects, whose `results` are plain data.
+
+    Merged SARIF is written without sarif-om, since importing it would be a fifth of the hook's start.
+    """
+    return encode_runs([_plain(run) for run in runs])
 
 
 def without_links(words: str) -> str:
@@ -72,7 +71,7 @@ def details(members: Sequence[Finding]) -> Json:
         numbered = enumerate(list(dict.fromkeys(related))[:_MOST_RELATED], 1)
         parts["relatedLocations"] = [{"id": number, **_described(place)} for number, place in numbered]
     if flows := [flow for member in members for flow in member.flows if flow]:
-        parts["codeFlows"] = [_plain(_code_flow(flow)) for flow in list(dict.fromkeys(flows))[:_MOST_FLOWS]]
+        parts["codeFlows"] = [_code_flow(flow) for flow in list(dict.fromkeys(flows))[:_MOST_FLOWS]]
     return parts
 
 
@@ -93,10 +92,9 @@ def _described(place: Location) -> Json:
     return node | {"message": {"text": place.message}} if place.message else node
 
 
-def _code_flow(flow: tuple[Location, ...]) -> Any:
+def _code_flow(flow: tuple[Location, ...]) -> Json:
     kept = flow if len(flow) <= _MOST_STEPS else (*flow[: _MOST_STEPS - 1], flow[-1])  # The last is the sink.
-    steps = [sarif_om.ThreadFlowLocation(location=_described(step)) for step in kept]
-    return sarif_om.CodeFlow(thread_flows=[sarif_om.ThreadFlow(locations=steps)])
+    return {"threadFlows": [{"locations": [{"location": _described(step)} for step in kept]}]}
 
 
 def _fix(fix: Fix) -> Json:
@@ -111,10 +109,10 @@ def _fix(fix: Fix) -> Json:
 
 
 def _plain(node: Any) -> Any:
-    """sarif-om has no serialiser; its attrs metadata holds the JSON names."""
+    """sarif-om has no serialiser, but its attrs metadata holds the JSON names."""
     if type(node) is list:
         return [_plain(item) for item in node]
-    if not attrs.has(type(node)):
+    if not hasattr(node, "__attrs_attrs__"):
         return node
     return {
         name: _plain(value)
@@ -127,7 +125,7 @@ def _plain(node: Any) -> Any:
 def _fields(kind: Any) -> list[tuple[str, str, object]]:
     return [
         (field.name, field.metadata["schema_property_name"], _default(field.default))
-        for field in attrs.fields(kind)
+        for field in kind.__attrs_attrs__
     ]
 
 
