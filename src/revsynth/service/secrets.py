@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from revsynth.config import Config
@@ -19,10 +20,14 @@ if TYPE_CHECKING:
 
 # These are the weaknesses of a hard-coded password, key and credential.
 _CREDENTIAL_CWES = frozenset({259, 321, 798})
-_HARD_CODED = re.compile(
-    r"(?i)hard.?coded\W?(?:\w+\W){0,2}?(?:secret|credential|password|passwd|token|(?:api.?)?key)"
-    r"|(?:secret|credential|password|token|key)s?\W(?:is |are )?hard.?coded"
+_SECRET = r"(?:secret|credential|password|passwd|(?:api|access|private).?(?:key|token))s?"
+_SECRET_IN_CODE = (
+    rf"hard.?coded\W?(?:\w+\W){{0,2}}?(?:{_SECRET}|token|key)"
+    rf"|(?:{_SECRET}|token|key)\W(?:\S+ )?(?:is |are )?hard.?coded"
+    rf"|{_SECRET} (?:detected|found|committed)|(?:detected|found|committed) (?:an? )?{_SECRET}"
 )
+# Each way to match that pattern holds one of these, which are much quicker to look for.
+_CUE_WORDS = ("coded", "detected", "found", "committed")
 _SECRET_LABEL = re.compile(r"(?i)(?<![a-z])secrets?(?![a-z])")
 _LONGEST_HEADLINE = 200
 
@@ -57,34 +62,36 @@ def secrets_for_prompts(
 
 def _pointing_at_secrets(runs: Iterable[Run], config: Config) -> Iterator[tuple[Finding, Finder]]:
     book = RuleBook(config.rules)
-    by_rule: dict[object, Finder | None] = {}
+    by_rule: dict[object, tuple[Finder | None, bool]] = {}
     for run in runs:
         for finding in run.findings:
-            if finding.tool and finding.rule:
-                key = (finding.tool, finding.rule, finding.cwes, finding.category)
-                if key not in by_rule:
-                    by_rule[key] = _finder_of(finding, book)
-                finder = by_rule[key]
-            else:
-                finder = _finder_of(finding, book)
+            key = (finding.tool, finding.rule, finding.cwes, finding.category)
+            if key not in by_rule:
+                by_rule[key] = _finder_by_labels(finding, book), book.rule_of(finding) is not None
+            finder, is_known_rule = by_rule[key]
             if finder:
                 yield finding, finder
+            elif not is_known_rule and (
+                _tells_of_secret(finding.description) or _tells_of_secret(finding.title)
+            ):
+                yield finding, "rule" if finding.tool else "model"
 
 
-def _finder_of(finding: Finding, book: RuleBook) -> Finder | None:
-    if finding.tool is None:
-        headline = f"{finding.category}\n{finding.title}\n{finding.description[:_LONGEST_HEADLINE]}"
-        return (
-            "model" if _CREDENTIAL_CWES.intersection(finding.cwes) or _HARD_CODED.search(headline) else None
-        )
-    tool, rule = tool_named(finding.tool), book.rule_of(finding)
-    if (tool and tool.finds_secrets) or _SECRET_LABEL.search(finding.category or ""):
+def _finder_by_labels(finding: Finding, book: RuleBook) -> Finder | None:
+    tool, rule = tool_named(finding.tool or ""), book.rule_of(finding)
+    if (tool and tool.finds_secrets) or (finding.tool and _SECRET_LABEL.search(finding.category or "")):
         return "scanner"
-    if _CREDENTIAL_CWES.intersection([*book.rated(finding).cwes, *(rule.cwes if rule else ())]):
-        return "rule"
-    name = finding.rule or finding.description[:_LONGEST_HEADLINE]
-    is_about_secrets = _HARD_CODED.search(name.replace("_", "-")) or _SECRET_LABEL.search(finding.rule or "")
-    return "rule" if is_about_secrets and not rule else None
+    cwes = [*book.rated(finding).cwes, *(rule.cwes if rule else ())]
+    labels = "" if rule else f"{finding.rule} {finding.category}".replace("_", "-")
+    if _CREDENTIAL_CWES.intersection(cwes) or _tells_of_secret(labels) or _SECRET_LABEL.search(labels):
+        return "rule" if finding.tool else "model"
+    return None
+
+
+@lru_cache(maxsize=1024)
+def _tells_of_secret(text: str | None) -> bool:
+    headline = (text or "")[:_LONGEST_HEADLINE].lower()
+    return any(word in headline for word in _CUE_WORDS) and re.search(_SECRET_IN_CODE, headline) is not None
 
 
 def _secrets_in(findings: Iterable[tuple[Finding, Finder]], tree: SourceTree) -> Iterator[Secret]:

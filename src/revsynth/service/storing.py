@@ -1,5 +1,6 @@
 """Keep a check's findings, for the editor and for `explain` and `dismiss`."""
 
+from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
 
@@ -13,15 +14,15 @@ from revsynth.service.assignments import Assignment
 from revsynth.service.check_state import CheckState
 from revsynth.service.pipeline import Outcome, triage
 from revsynth.service.secrets import mask_secrets
-from revsynth.source.secret_values import line_of
 from revsynth.store.folder import COLLECTED, own_folder
 from revsynth.system.files import write_atomically
 from revsynth.tools.base.catalog import tool_names
 
 
 def load_store() -> None:
-    """The SARIF writer is slow to load, and the wait for the reviewers is free."""
+    """These are slow to load, and the wait for the reviewers is free."""
     import_module("revsynth.store.findings")
+    import_module("filelock")
 
 
 def store_check(
@@ -36,7 +37,7 @@ def store_check(
     def is_gone(run: Run) -> bool:
         """A small check may have other settings than the last, so it only forgets a failure."""
         if state.target.scope == "all" and state.request.linters:
-            return run.reviewer not in names and run.engine not in engines
+            return run.reviewer not in {*names, *config.reviewers} and run.engine not in engines
         return run.status != "ok" and not is_configured(run, config)
 
     def masked_review(combined: list[Run]) -> Review:
@@ -64,19 +65,24 @@ def is_configured(run: Run, config: Config) -> bool:
     return not config.reviewers and run.reviewer in tool_names()
 
 
-def _outside_change(state: CheckState, finding: Finding) -> Finding | None:
-    """A model's earlier finding at its present line, unless its code is gone or was just asked about again."""
-    if finding.file is None or finding.line is None:
-        return None
-    line = line_of(finding, state.tree.lines(finding.file))
-    if line is None:
-        # A check of the staged version does not see the lines that are only in the work tree.
-        return finding if line_of(finding, state.project.tree.lines(finding.file)) else None
-    end_line = finding.end_line and finding.end_line + line - finding.line
-    changed = (state.target.change or {}).get(finding.file)
-    if changed and changed.adds(line, end_line or line):
-        return None
-    return replace(finding, line=line, end_line=end_line)
+def _outside_change(state: CheckState, file: str, earlier: list[Finding]) -> Iterator[Finding]:
+    """A model's earlier findings at their present lines, less those that are gone or were just asked about."""
+    from revsynth.identity.sources import Sources
+    from revsynth.identity.tracking import present_lines
+
+    findings = [finding for finding in earlier if finding.line]
+    reviewed, changed = Sources(state.tree.lines), (state.target.change or {}).get(file)
+    saved_lines = present_lines(findings, file, Sources(state.project.tree.lines))
+    for finding, line, saved in zip(
+        findings, present_lines(findings, file, reviewed), saved_lines, strict=True
+    ):
+        if line is None:
+            # A check of the staged version does not see the lines that are only in the work tree.
+            yield from [finding] if saved else []
+            continue
+        end_line = finding.end_line and finding.end_line + line - (finding.line or line)
+        if not (changed and changed.adds(line, end_line or line)):
+            yield reviewed.recorded(replace(finding, line=line, end_line=end_line))
 
 
 def store_collected(outcome: Outcome) -> list[str]:

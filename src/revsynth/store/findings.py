@@ -1,5 +1,6 @@
 """`.revsynth/findings.sarif`: the latest word of each reviewer on each file."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -24,8 +25,8 @@ class Update:
     run: Run
     # If the run succeeded, it replaces the earlier findings in these files.
     files: Collection[str]
-    # It saw only a part of each file. This gives an earlier finding that lies outside that part, or None.
-    outside: Callable[[Finding], Finding | None] | None = None
+    # It saw only a part of each file. Of a file's earlier findings, this gives those outside that part.
+    outside: Callable[[str, list[Finding]], Iterable[Finding]] | None = None
 
     def covered(self) -> set[str]:
         if not has_run(self.run):
@@ -111,12 +112,15 @@ def _superseded(
 
 
 def _updated(earlier: Run | None, update: Update) -> Run:
-    covered, kept = update.covered(), []
+    covered, kept = update.covered(), list[Finding]()
+    by_file: dict[str, list[Finding]] = defaultdict(list)
     for finding in earlier.findings if earlier else ():
-        if (finding.file or NO_FILE) not in covered:
-            kept.append(finding)
-        elif update.outside and (spared := update.outside(finding)):
-            kept.append(spared)
+        by_file[finding.file or NO_FILE].append(finding)
+    for file, found in by_file.items():
+        if file not in covered:
+            kept += found
+        elif update.outside:
+            kept += update.outside(file, found)
     repeated = set(map(_claim, update.run.findings)) if kept else set()
     findings = (*(finding for finding in kept if _claim(finding) not in repeated), *update.run.findings)
     return replace(update.run, shard=None, findings=findings)
