@@ -35,6 +35,8 @@ _LONG_TOKEN = re.compile(r"(?<![\w+/-])(?<!\\)([\w+/-]{16,}+={0,2}+)")
 _IDENTIFIER = re.compile(r"(?:[A-Za-z]++\d{0,3}+[_/]?){1,3}|(?:[A-Za-z]*+\d{0,3}+[_/])++[A-Za-z]*+\d{0,3}")
 _KEY_BODY = re.compile(r"(?s)PRIVATE KEY[A-Z ]*-----(.*?)(?:-----END|$)")
 _STATED_VALUE = re.compile(r"""(?i)(?:password|secret|token|key|credential)s?: (['"`])(.+)\1""")
+# Bandit also flags `"token": None`.
+_NO_VALUE = re.compile(r"|None|True|False|null|true|false|\d")
 _QUOTED = re.compile(r"""(?<!\w)(['"`])(\S+?)\1(?!\w)""")
 
 
@@ -49,7 +51,7 @@ def values_of(finding: Finding, lines: Sequence[str], finder: Finder) -> set[str
     elif finding.code and MASK not in finding.code:
         values |= _in_text(finding.code, 0, len(finding.code), finder)
     parts = (part.strip() for value in values for part in split_lines(value))
-    return {part for part in parts if part and MASK not in part}
+    return {part for part in parts if MASK not in part and not _NO_VALUE.fullmatch(part)}
 
 
 def line_of(finding: Finding, lines: Sequence[str]) -> int | None:
@@ -127,7 +129,9 @@ def _in_text(text: str, start: int, end: int, finder: Finder) -> frozenset[str]:
     if finder == "model":
         return frozenset(tokens | named | {value for value in unquoted if any(map(str.isdigit, value))})
     if finder == "rule":
-        return frozenset(tokens | (named or contents or unquoted))
+        # Some rules span a whole function, and only its named literal is meant.
+        values = named or contents or {value.rstrip(",;)}") for value in unquoted}
+        return frozenset(values | {token for token in tokens if not named or token in "\n".join(named)})
     values = tokens | contents | unquoted or set(map(_content, within(_ANY_VALUE)))
     return frozenset(values or [text[start:end]])
 
