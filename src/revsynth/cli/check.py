@@ -22,7 +22,6 @@ from revsynth.cli.reporting import (
     rendered,
     terminal_view,
     warn_about,
-    warn_about_missing_linters,
     warn_about_silencers,
 )
 from revsynth.errors import BLOCKED, PASSED
@@ -58,6 +57,7 @@ def _shard(context: click.Context, parameter: click.Parameter, value: str | None
 @click.option("--all", "everything", is_flag=True, help="Every file of the project.")
 @click.option("--shard", metavar="I/N", callback=_shard, help="Only the I-th of N shares of the files.")
 @click.option("--no-ai", is_flag=True, help="Run the linters only.")
+@click.option("--no-cache", is_flag=True, help="Use no earlier results, and keep none.")
 @agent_options
 @click.option("--fix", is_flag=True, help="Apply the tools' exact fixes to the work tree.")
 @report_options
@@ -84,7 +84,6 @@ def command(**options: Any) -> None:
     outcome, target = checked.outcome, checked.target
     warn_about(outcome)
     warn_about_silencers(outcome.project, target)
-    warn_about_missing_linters(checked.lacking)
     if checked.context and checked.context.withheld:
         withheld = one_line(", ".join(checked.context.withheld), 300)
         say(f"Kept from AI reviewers, as they look like secrets: {withheld}")
@@ -108,6 +107,7 @@ def _check(options: dict[str, Any]) -> Checked:
         agents=options["agents"],
         all_agents=options["all_agents"],
         shard=options["shard"],
+        uses_cache=not options["no_cache"],
     )
     with progress("reading the files") as update:
         return check(project_of(options), selection, request, update)

@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import structs
 
 from revsynth.config import Config, ReviewerSettings, nearest
-from revsynth.converters.formats import format_names, reader_named
+from revsynth.converters.formats import find_reader, format_names, reader_named
 from revsynth.converters.pattern import pattern_reader
 from revsynth.errors import RevsynthError
 from revsynth.model import Run
@@ -20,6 +20,9 @@ from revsynth.source.globs import matches
 from revsynth.source.tree import SourceTree, find_root
 from revsynth.tools.base.catalog import presets, tool_named
 from revsynth.tools.base.tool import CACHE, FILES, SHARED_CACHE, Reader, Tool
+
+# A linter's settings may extend a file of any name, and a command of the user's own declares none.
+ANY_SETTINGS = ("*.toml", "*.cfg", "*.ini", ".*rc", ".*rc.*", "*.config.*", "*config.json", ".editorconfig")
 
 # A word that ends in an extension is taken for a file. A folder in a command is code to review.
 _FILE_NAME = re.compile(r"[^*?]*\.[A-Za-z]\w*")
@@ -74,12 +77,15 @@ class Linter:
         return (*map(_at_any_depth, self.tool.settings_files), *named)
 
     def reads(self, file: str, tree: SourceTree) -> bool:
-        """Whether this is its kind of file, and its settings in revsynth let it have the file."""
-        if matches(file, self.excluded) or (self.cwd and not file.startswith(f"{self.cwd}/")):
+        """Whether this is its kind of file, and revsynth's settings do not exclude it."""
+        if not self.is_for(file, tree) or matches(file, self.excluded):
             return False
-        names = (file, file.removeprefix(f"{self.cwd}/")) if self.cwd else (file,)
-        if any(matches(name, self.settings.exclude) for name in names):
+        return not any(matches(name, self.settings.exclude) for name in self._names_of(file))
+
+    def is_for(self, file: str, tree: SourceTree) -> bool:
+        if self.cwd and not file.startswith(f"{self.cwd}/"):
             return False
+        names = self._names_of(file)
         if self.settings.include is not None:
             return any(matches(name, self.settings.include) for name in names)
         if self.tool.shebang and "." not in file.rpartition("/")[2]:
@@ -87,21 +93,6 @@ class Linter:
             if first_line.startswith("#!") and re.search(self.tool.shebang, first_line):
                 return True
         return any(matches(name, self.tool.include) for name in names)
-
-    def choose(self, files: Sequence[str], tree: SourceTree) -> list[str]:
-        return [file for file in files if self.reads(file, tree)]
-
-    def command(self, tree: SourceTree, runner: Runner) -> list[str]:
-        return [runner.find(self.tool.command[0]) or "/", *self.tool.command[1:], *self.settings.args]
-
-    def review(self, files: Sequence[str], tree: SourceTree, runner: Runner) -> Run:
-        from revsynth.reviewers.linting import lint
-        from revsynth.reviewers.units import units_for
-        from revsynth.source.version import open_version
-
-        with open_version(tree, {}, "base", is_lasting=False) as version:
-            version.files = list(files)
-            return lint(self, units_for(self, files, files, version, runner), version, runner)
 
     def is_set_up_by(self, file: str) -> bool:
         """Whether this is one of its settings files or manifests."""
@@ -138,6 +129,10 @@ class Linter:
             names = ", ".join(self.tool.unit_files or self.tool.settings_files)
             return f"the project has no settings for it ({names})"
         return None
+
+    def _names_of(self, file: str) -> tuple[str, ...]:
+        """A pattern in its settings may start at the root or at `cwd`."""
+        return (file, file.removeprefix(f"{self.cwd}/")) if self.cwd else (file,)
 
 
 def linters_for(config: Config) -> list[Linter]:
@@ -176,7 +171,7 @@ def _at_any_depth(pattern: str) -> str:
 
 
 def _tool(name: str, settings: ReviewerSettings) -> Tool:
-    if settings.format is not None and settings.format not in format_names():
+    if settings.format is not None and find_reader(settings.format) is None:
         guess = nearest(settings.format, format_names())
         raise RevsynthError(
             f"reviewers.{name}.format: there is no format {settings.format!r}. Did you mean {guess!r}?"
@@ -194,6 +189,7 @@ def _tool(name: str, settings: ReviewerSettings) -> Tool:
             name,
             command=tuple(settings.command),
             include=("*",),
+            inputs="unknown",
             exit_codes=USUAL_EXIT_CODES,
             is_whole_project=FILES not in settings.command,
         )

@@ -1,172 +1,154 @@
-"""Run a linter on its units, and read what it prints."""
+"""Run a linter on its units: side by side, and only where the cache has no answer."""
 
 import os
-import posixpath
-import re
-import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from hashlib import blake2b
-from pathlib import Path
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
 from msgspec.structs import replace
 
-from revsynth.converters.reading import read_output
 from revsynth.errors import RevsynthError
 from revsynth.model import Finding, Run
-from revsynth.reviewers.linters import Linter, folders_around
-from revsynth.reviewers.outcome import combine_runs, with_exit_status, without_repeats
+from revsynth.reviewers.calls import Call, call_linter
+from revsynth.reviewers.linters import Linter
+from revsynth.reviewers.outcome import combine_runs, without_repeats
 from revsynth.reviewers.runner import Runner
-from revsynth.reviewers.units import Unit, files_within, path_from
-from revsynth.source.locator import Locator
-from revsynth.source.tree import SourceTree
+from revsynth.reviewers.units import Unit, files_within
 from revsynth.source.version import Version
-from revsynth.system.files import decode
-from revsynth.system.process import Finished
-from revsynth.tools.base.output import InputSource, failed
-from revsynth.tools.base.tool import CACHE, FILES, SHARED_CACHE
+from revsynth.store.cache import Cache
+from revsynth.tools.base.output import failed
+from revsynth.tools.base.tool import Inputs
 
-_LONGEST_COMMAND = 7_000 if sys.platform == "win32" else 100_000
+if TYPE_CHECKING:
+    from revsynth.reviewers.cache_keys import CacheKeys
 
+# With fewer bytes of source than this, a further process costs more than it saves.
+_SMALLEST_SHARE = 150_000
 
-def prepare(linter: Linter, units: Sequence[Unit], version: Version) -> None:
-    """Have real files in a snapshot wherever the linter looks. Do this before any linter starts."""
-    if not version.replaced:
-        return
-    scripts = (pattern[2:] for pattern in linter.settings_patterns if pattern.startswith("./"))
-    files = [*filter(version.has, scripts), *(file for unit in units for file in unit.files)]
-    if linter.tool.is_whole_project:
-        files += [file for unit in units for file in files_within(unit.folder, version)]
-    version.make_real(files)
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
-def lint(linter: Linter, units: Sequence[Unit], version: Version, runner: Runner) -> Run:
-    runs = [_lint_unit(linter, unit, version, runner) for unit in units]
-    return combine_runs(without_repeats(runs), linter.blank_run)
+@dataclass(frozen=True)
+class Linting:
+    """One linter's work on one version of the project."""
 
+    linter: Linter
+    version: Version
+    runner: Runner
+    cache: Cache
+    inputs: Inputs
 
-def _lint_unit(linter: Linter, unit: Unit, version: Version, runner: Runner) -> Run:
-    tree = version.tree
-    cwd = Path(os.path.normpath(tree.root / unit.folder))
-    try:
-        if obstacle := linter.obstacle(unit.folder, tree, runner):
-            raise RevsynthError(obstacle)
-        env = {name: _with_caches(value, linter, unit, version) for name, value in linter.tool.env}
-        # A tool finds the unit's packages and helpers through PATH, as pyright finds its Python.
-        env["PATH"] = os.pathsep.join([*runner.own_bins(unit.folder), *os.get_exec_path()])
-        shares = linter.tool.separate([path_from(unit.folder, file, tree) for file in unit.files], cwd)
-        commands = [
-            [
-                _with_caches(word, linter, unit, version)
-                for word in _command(linter, unit, more, version, runner)
-            ]
-            for more in linter.tool.argument_sets(cwd)
-        ]
-        with _without_byproducts(linter, unit, tree):
-            runs = [
-                _read(runner.run(each, cwd, linter.settings.timeout, env=env), linter, unit, tree)
-                for command in commands
-                for each in _with_files(command, shares)
-            ]
-        run = combine_runs(without_repeats(runs), linter.blank_run)
-    except RevsynthError as error:
-        run = failed(linter.blank_run, str(error))
-    return replace(run, reason=f"in {unit.folder}: {run.reason}") if unit.folder and run.reason else run
+    def prepare(self, units: Sequence[Unit]) -> None:
+        """Have real files in a snapshot wherever the linter looks. Do this before any linter starts."""
+        if not self.version.replaced:
+            return
+        scripts = (pattern[2:] for pattern in self.linter.settings_patterns if pattern.startswith("./"))
+        files = [*filter(self.version.has, scripts), *(file for unit in units for file in unit.files)]
+        if self.linter.tool.is_whole_project:
+            files += [file for unit in units for file in files_within(unit.folder, self.version)]
+        self.version.make_real(files)
 
+    def run(self, units: Sequence[Unit]) -> Run:
+        return combine_runs(without_repeats(_side_by_side(self._run_unit, units)), self.linter.blank_run)
 
-def _command(linter: Linter, unit: Unit, more: list[str], version: Version, runner: Runner) -> list[str]:
-    """The placeholders are still in it."""
-    tool, cwd = linter.tool, version.tree.root / unit.folder
-    program, *arguments = tool.command
-    found = runner.find(program, unit.folder) or program
-    # A script of the project may find the code from its own path, so the snapshot's copy is run.
-    script = posixpath.normpath(posixpath.join(unit.folder, program))
-    is_own = runner.home == version.work_tree.root and os.path.dirname(program) and version.has(script)
-    at = arguments.index(FILES) if linter.takes_files else len(arguments)
-    return [
-        str(cwd / program) if is_own and os.access(cwd / program, os.X_OK) else found,
-        *arguments[:at],
-        *tool.settings_args(cwd),
-        *more,
-        *linter.settings.args,
-        *arguments[at + tool.chooses_files(cwd) :],
-    ]
+    def _run_unit(self, unit: Unit) -> Run:
+        if obstacle := self.linter.obstacle(unit.folder, self.version.tree, self.runner):
+            run = failed(self.linter.blank_run, obstacle)
+        elif self.inputs == "file":
+            run = self._file_by_file(unit, self._keys(unit))
+        else:
+            run = self._as_a_whole(unit, self._keys(unit))
+        return replace(run, reason=f"in {unit.folder}: {run.reason}") if unit.folder and run.reason else run
 
+    def _keys(self, unit: Unit) -> "CacheKeys | None":
+        if self.inputs == "unknown" or not self.cache.is_on:
+            return None
+        if self.linter.tool.has_unknown_inputs(
+            self.version.tree.root / unit.folder, self.linter.settings.args
+        ):
+            return None
+        from revsynth.reviewers.cache_keys import CacheKeys
 
-@contextmanager
-def _without_byproducts(linter: Linter, unit: Unit, tree: SourceTree) -> Iterator[None]:
-    paths = (folder / name for name in linter.tool.byproducts for folder in folders_around(unit.folder, tree))
-    absent = [path for path in paths if not os.path.lexists(path)]
-    try:
-        yield
-    finally:
-        for path in absent:
-            with suppress(OSError):
-                path.unlink()
+        return _unless_unknown(partial(CacheKeys, self.linter, unit, self.version, self.runner))
 
+    def _as_a_whole(self, unit: Unit, keys: "CacheKeys | None") -> Run:
+        key = keys and _unless_unknown(keys.of_unit)
+        if key and (findings := self.cache.get(key)) is not None:
+            return replace(self.linter.blank_run, findings=findings)
+        run = self._call(unit).run
+        # A file that was saved meanwhile may have been read in either state.
+        if keys and key and run.status == "ok" and _unless_unknown(keys.of_unit) == key:
+            self.cache.put(run.findings, key)
+        return run
 
-def _with_caches(word: str, linter: Linter, unit: Unit, version: Version) -> str:
-    for placeholder, owner in ((CACHE, (linter.name, unit.folder)), (SHARED_CACHE, (linter.name,))):
-        if placeholder in word:
-            folder = version.caches / blake2b(ascii(owner).encode(), digest_size=6).hexdigest()
-            folder.mkdir(parents=True, exist_ok=True)
-            word = word.replace(placeholder, str(folder))
-    return word
-
-
-def _with_files(command: list[str], shares: Sequence[Sequence[str]]) -> Iterator[list[str]]:
-    """As many commands as it takes to stay under the system's limit on their length."""
-    if FILES not in command:
-        yield command
-        return
-    batches: list[list[str]] = []
-    for files in shares:
-        length = _LONGEST_COMMAND
-        for file in files:
-            if length + len(file) >= _LONGEST_COMMAND:
-                batches.append([])
-                length = 0
-            # Otherwise it would be read as an option, or as a file of options.
-            batches[-1].append(f"./{file}" if file.startswith(("-", "@")) else file)
-            length += len(os.fsencode(file)) + 3
-    for batch in batches:
-        yield [word for part in command for word in (batch if part == FILES else [part])]
-
-
-def _read(done: Finished, linter: Linter, unit: Unit, tree: SourceTree) -> Run:
-    tool, blank, reader = linter.tool, linter.blank_run, linter.reader
-    if tool.gave_up and re.search(tool.gave_up, done.stdout):
-        return failed(blank, done.error_summary)
-    # Paths start at the unit, or at a folder around it, as cargo's start at the workspace.
-    bases = [Path(os.path.relpath(each, tree.root)).as_posix() for each in folders_around(unit.folder, tree)]
-    source = InputSource(Locator(tree, bases), linter.name)
-    both = done.stdout + b"\n" + done.stderr
-    report = both if tool.reports_on_stderr else done.stdout
-    if report.strip() or (reader and not reader.is_silent_when_clean):
-        run = combine_runs(read_output(report, source, reader), blank)
-    else:
-        # Compilers report on standard error, where others only chat.
-        run = combine_runs(read_output(done.stderr, source, reader), blank)
-        if not run.findings:
-            is_unread = not (tool.format or linter.settings.format) and done.stderr.strip() and not done.code
-            run = (
-                replace(blank, status="partial", reason=f"it only said: {done.error_summary}")
-                if is_unread
-                else blank
+    def _file_by_file(self, unit: Unit, keys: "CacheKeys | None") -> Run:
+        blank = self.linter.blank_run
+        before = (keys and _unless_unknown(partial(keys.of_files, unit.files))) or {}
+        known = {file: hit for file, key in before.items() if (hit := self.cache.get(key)) is not None}
+        missing = [file for file in unit.files if file not in known]
+        shares = [Unit(unit.folder, files) for files in self._shares(missing)]
+        calls = _side_by_side(self._call, shares)
+        if keys and before and missing:
+            after = _unless_unknown(partial(keys.of_files, missing)) or {}
+            fresh = (
+                each for share, call in zip(shares, calls, strict=True) for each in _by_file(call.run, share)
             )
-    is_idle = (
-        not run.findings and tool.nothing_to_do and re.search(tool.nothing_to_do, decode(both), re.MULTILINE)
-    )
-    if is_idle and not done.stopped and done.code >= 0:
-        return blank
-    run = with_exit_status(run, done, tool.exit_codes)
-    return replace(
-        run, findings=tuple(_without_root(finding, f"{tree.root}{os.sep}") for finding in run.findings)
-    )
+            self.cache.put_all(
+                {before[file]: found for file, found in fresh if after.get(file) == before[file]}
+            )
+        cached = replace(blank, findings=tuple(finding for hit in known.values() for finding in hit))
+        run = combine_runs([cached, *(call.run for call in calls)], blank)
+        # Trouble with one file is only a failure if nothing else was found, however the files were shared out.
+        if (
+            run.status == "failed"
+            and run.findings
+            and all(c.exited_0 for c in calls if c.run.status == "failed")
+        ):
+            return replace(run, status="partial")
+        return run
+
+    def _shares(self, files: list[str]) -> list[tuple[str, ...]]:
+        """Stretches of about equal size, at most one for each core."""
+        sizes = [len(self.version.tree.data(file) or b"") + 1 for file in files]
+        total, done = sum(sizes), 0
+        count = 1 if self.linter.tool.uses_all_cores else max(1, min(_cores(), total // _SMALLEST_SHARE))
+        shares: dict[int, list[str]] = {}
+        for file, size in zip(files, sizes, strict=True):
+            shares.setdefault(done * count // total, []).append(file)
+            done += size
+        return list(map(tuple, shares.values()))
+
+    def _call(self, unit: Unit) -> Call:
+        return call_linter(self.linter, unit, self.version, self.runner)
 
 
-def _without_root(finding: Finding, root: str) -> Finding:
-    """A message that names a file must read the same wherever the checkout or the snapshot lies."""
-    if root not in finding.description:
-        return finding
-    return replace(finding, description=finding.description.replace(root, ""))
+def _by_file(run: Run, unit: Unit) -> Iterable[tuple[str, tuple[Finding, ...]]]:
+    """Nothing, unless the run went well and each finding is in one of its files."""
+    found: dict[str, list[Finding]] = {file: [] for file in unit.files}
+    if run.status != "ok" or any(finding.file not in found for finding in run.findings):
+        return ()
+    for finding in run.findings:
+        found[finding.file or ""].append(finding)
+    return ((file, tuple(findings)) for file, findings in found.items())
+
+
+def _unless_unknown(look: Callable[[], _Result]) -> _Result | None:
+    """An input that cannot be read is unknown, so nothing is cached on it."""
+    with suppress(OSError, ValueError, RevsynthError):
+        return look()
+    return None
+
+
+def _side_by_side(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> list[_Result]:
+    if len(items) < 2:
+        return list(map(work, items))
+    with ThreadPoolExecutor(_cores()) as pool:
+        return list(pool.map(work, items))
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

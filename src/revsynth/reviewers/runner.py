@@ -54,6 +54,8 @@ class Runner:
         stdin: bytes = b"",
         env: Mapping[str, str] | None = None,
     ) -> process.Finished:
+        if self.cancel.is_set():
+            return process.Finished(1, b"", b"", "cancelled")
         inherited = {name: value for name, value in os.environ.items() if name not in _WITHHELD}
         environment = {
             **inherited,

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from revsynth.model import Run
 from revsynth.reviewers.linters import Linter
-from revsynth.reviewers.linting import lint, prepare
+from revsynth.reviewers.linting import Linting
 from revsynth.reviewers.units import Unit, units_for
 from revsynth.service.check_state import CheckState
 from revsynth.source.diff import new_file
@@ -24,19 +24,23 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Assignment:
-    # For the progress line.
+    # This is for the progress line.
     name: str
+    # The run replaces all earlier findings of its reviewer in these files.
     files: Sequence[str]
     work: Callable[[], Run]
+    # An AI reviewer has none.
+    linter: Linter | None = None
 
 
 def for_linters(state: CheckState) -> list[Assignment]:
     assignments = []
     for linter in state.linters:
         if units := units_for(linter, state.files, state.touched, state.version, state.runner):
-            prepare(linter, units, state.version)
+            linting = Linting(linter, state.version, state.runner, state.cache, linter.tool.inputs)
+            linting.prepare(units)
             share = [file for unit in units for file in unit.files if state.request.has_share_of(file)]
-            assignments.append(Assignment(linter.name, share, partial(_lint, linter, units, state)))
+            assignments.append(Assignment(linter.name, share, partial(_lint, linting, units, state), linter))
     return assignments
 
 
@@ -68,8 +72,10 @@ def for_specialists(context: "Context", state: CheckState) -> list[Assignment]:
     return assignments if context.change or state.request.shard else []
 
 
-def context_for(state: CheckState) -> "Context":
+def context_for(state: CheckState, runs: Sequence[Run] = ()) -> "Context":
+    """The secrets that `runs` or earlier checks have found are kept out of it."""
     from revsynth.ai.context import build_context, intent_of
+    from revsynth.service.secrets import secrets_for_prompts
 
     project, target = state.project, state.target
     change = {
@@ -78,17 +84,19 @@ def context_for(state: CheckState) -> "Context":
     }
     tracked = Git(project.root).paths("ls-files", "-z") if is_repository(project.tree) else state.files
     quotable = [path for path in tracked if not matches(path, project.config.exclude)]
-    return build_context(state.tree, change, quotable, intent_of(target.title, target.body))
+    secrets = secrets_for_prompts(runs, change, state.tree, project, use_store=not state.request.is_untrusted)
+    intent = intent_of(target.title, target.body)
+    return build_context(state.tree, change, quotable, intent, secrets, project.baseline.dismissed)
 
 
-def _lint(linter: Linter, units: list[Unit], state: CheckState) -> Run:
-    has_share_of = state.request.has_share_of
+def _lint(linting: Linting, units: list[Unit], state: CheckState) -> Run:
+    linter, has_share_of = linting.linter, state.request.has_share_of
     if state.request.shard is None:
-        return lint(linter, units, state.version, state.runner)
+        return linting.run(units)
     all_shares = {file for unit in units for file in unit.files}
     if not linter.tool.is_whole_project:
         units = [Unit(unit.folder, tuple(filter(has_share_of, unit.files))) for unit in units]
-    run = lint(linter, [unit for unit in units if unit.files], state.version, state.runner)
+    run = linting.run([unit for unit in units if unit.files])
     # A linter may report on the files that it follows imports into, and another shard may have those.
     ours = (
         finding

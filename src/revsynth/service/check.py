@@ -5,17 +5,20 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from revsynth.errors import RevsynthError
+from revsynth.model import Run
 from revsynth.reviewers.linters import Linter, presets_lacking
 from revsynth.reviewers.parallel import Progress, run_all
 from revsynth.service import assignments
+from revsynth.service.assignments import Assignment
 from revsynth.service.check_state import CheckState, Request, check_state
+from revsynth.service.coverage import untaken, untaken_warning
 from revsynth.service.pipeline import Outcome
 from revsynth.service.project import Project
 from revsynth.service.storing import load_store, store_check
 from revsynth.service.verdict import outcome_of
 from revsynth.source.file_kinds import is_code
 from revsynth.source.target import Selection, Target, select
-from revsynth.tools.base.catalog import presets
+from revsynth.tools.base.catalog import tool_named
 
 if TYPE_CHECKING:
     from revsynth.ai.context import Context
@@ -27,8 +30,6 @@ class Checked:
     target: Target
     # This is what AI reviewers were told, if there are any.
     context: "Context | None"
-    # These presets are worth installing, for languages that no reviewer reads.
-    lacking: list[str]
 
 
 def check(project: Project, selection: Selection, request: Request, on_progress: Progress) -> Checked:
@@ -48,20 +49,50 @@ def review_target(project: Project, target: Target, request: Request, on_progres
         work = assignments.for_linters(state)
         linters = assignments.linters_in_use(work, state)
         _require_reviewers(linters, state)
-        context = assignments.context_for(state) if project.config.engines and request.ai else None
-        if context:
-            work += assignments.for_specialists(context, state)
-        runs = run_all(
-            [(each.name, each.work) for each in work], state.runner, on_progress, meanwhile=load_store
-        )
+        gaps = [*state.warnings, *_untaken_warnings(work, state)]
+        work, runs, context = _run_reviewers(work, state, on_progress)
         outcome = outcome_of(runs, linters, state, on_progress)
-    if runs and not request.is_untrusted:
-        warnings = store_check(list(outcome.runs), work, linters, state)
-        outcome = dataclasses.replace(outcome, warnings=(*outcome.warnings, *warnings))
-    state.cache.prune()
-    is_configured = project.config.reviewers or project.config.engines
-    lacking = [] if is_configured else presets_lacking([linter.name for linter in linters], state.files)
-    return Checked(outcome, target, context, lacking)
+        is_stored = runs and not request.is_untrusted
+        troubles = store_check(list(outcome.runs), work, linters, state) if is_stored else []
+    return Checked(
+        dataclasses.replace(outcome, warnings=(*outcome.warnings, *gaps, *troubles)), target, context
+    )
+
+
+def _run_reviewers(
+    linting: list[Assignment], state: CheckState, on_progress: Progress
+) -> "tuple[list[Assignment], list[Run], Context | None]":
+    """All the work, its runs in the same order, and what AI reviewers were told."""
+
+    def run(work: list[Assignment]) -> list[Run]:
+        jobs = [(each.name, each.work) for each in work]
+        return run_all(jobs, state.runner, on_progress, meanwhile=load_store)
+
+    if not (state.project.config.engines and state.request.ai):
+        return linting, run(linting), None
+    # No prompt is written until the linters that may find a secret are done. Compilers find none.
+    late = [each for each in linting if each.linter and _finds_no_secrets(each.linter)]
+    early = [each for each in linting if each not in late]
+    early_runs = run(early)
+    context = assignments.context_for(state, early_runs)
+    late += assignments.for_specialists(context, state)
+    return early + late, early_runs + run(late), context
+
+
+def _finds_no_secrets(linter: Linter) -> bool:
+    return linter.tool.is_whole_project and not linter.tool.finds_secrets and not linter.settings.command
+
+
+def _untaken_warnings(work: list[Assignment], state: CheckState) -> list[str]:
+    if state.project.config.engines or not state.request.linters:
+        return []
+    taken = {
+        file for each in work if each.linter and not each.linter.tool.finds_secrets for file in each.files
+    }
+    files = untaken(
+        filter(state.request.has_share_of, state.files), taken, state.linters, state.tree, state.runner
+    )
+    return [untaken_warning(files)] if files else []
 
 
 def _require_reviewers(linters: list[Linter], state: CheckState) -> None:
@@ -72,8 +103,11 @@ def _require_reviewers(linters: list[Linter], state: CheckState) -> None:
             "specialists need an AI engine: add one, such as [engines.claude], to revsynth.toml"
         )
     if not linters and any(map(is_code, state.files)):
+        wanted = [
+            tool_named(name) for name in presets_lacking([], state.files) or presets_lacking([], ["any.py"])
+        ]
+        examples = "; ".join(tool.install or tool.name for tool in wanted[:3] if tool)
         raise RevsynthError(
-            f"no reviewer is installed or configured. Install one of {', '.join(presets())} "
-            f"(for example: pip install {presets_lacking([], ['any.py'])[0]}), "
-            "or name a command or an AI engine in revsynth.toml"
+            f"no reviewer is installed or configured. Install a linter (for example: {examples}), "
+            "or name a command or an AI engine in revsynth.toml. For the choices: revsynth doctor"
         )

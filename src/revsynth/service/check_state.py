@@ -2,12 +2,13 @@
 
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from revsynth.reviewers.linters import Linter, linters_for
 from revsynth.reviewers.runner import PACKAGE_FOLDERS, Runner
+from revsynth.service.coverage import reviewable
 from revsynth.service.project import Project
 from revsynth.source.globs import matches
 from revsynth.source.scratch import user_folder
@@ -18,23 +19,28 @@ from revsynth.source.version import Version, open_version
 from revsynth.store.cache import Cache
 from revsynth.system.git import Git
 
-_SNIFFED_BYTES = 8000
-
 
 @dataclass(frozen=True)
 class Request:
     linters: bool = True
     ai: bool = True
-    # Specialists by name. None leaves the choice to the change's content.
+    # These are specialists by name. None leaves the choice to the change's content.
     agents: tuple[str, ...] | None = None
     all_agents: bool = False
-    # (i, n): only the i-th of n shares of the files.
+    # With (i, n), only the i-th of n shares of the files is reviewed.
     shard: tuple[int, int] | None = None
-    # Somebody else's change, in a temporary checkout. Its findings are not stored, its ignore comments do not
+    # This is somebody else's change, in a temporary checkout. Its findings are not stored, its ignore comments do not
     # count, and answers are cached for the user.
     is_untrusted: bool = False
-    # The folder whose `.venv`, `node_modules` and scripts may be run, if not the project's root.
+    # This folder's `.venv`, `node_modules` and scripts may be run, in place of those in the project's root.
     home: Path | None = None
+    # Earlier results, snapshots and tools' own caches may be used.
+    uses_cache: bool = True
+
+    @property
+    def keeps_scratch(self) -> bool:
+        """A temporary checkout never comes back to its snapshots."""
+        return self.uses_cache and not self.is_untrusted
 
     def has_share_of(self, file: str | None) -> bool:
         """By a hash of the path, so that every runner agrees without asking the others."""
@@ -54,6 +60,8 @@ class CheckState:
     linters: list[Linter]
     runner: Runner
     cache: Cache
+    # These name the files that cannot be reviewed.
+    warnings: list[str]
 
     @property
     def tree(self) -> SourceTree:
@@ -72,11 +80,11 @@ def check_state(project: Project, target: Target, request: Request) -> Iterator[
     touched = _touched(project, target)
     builders = [linter for linter in linters if linter.keeps_cache and linter.may_run_for(touched, runner)]
     replaced = {**_untracked_sources(builders, project, target), **replaced_in(project.tree, target)}
-    is_lasting = bool(builders) and not request.is_untrusted
-    with open_version(project.tree, replaced, "staged", is_lasting=is_lasting) as version:
-        files = [file for file in target.files if _is_reviewable(file, project, version.tree)]
-        cache = Cache(user_folder() if request.is_untrusted else project.root)
-        yield CheckState(project, target, request, version, files, linters, runner, cache)
+    is_lasting = bool(builders) and request.keeps_scratch
+    cache = Cache((user_folder() if request.is_untrusted else project.root) if request.uses_cache else None)
+    with open_version(project.tree, replaced, "staged", is_lasting=is_lasting) as version, closing(cache):
+        files, warnings = reviewable(target.files, project, version.tree)
+        yield CheckState(project, target, request, version, files, linters, runner, cache, warnings)
 
 
 def _touched(project: Project, target: Target) -> list[str]:
@@ -96,11 +104,3 @@ def _untracked_sources(linters: list[Linter], project: Project, target: Target) 
         for file in Git(project.root).untracked()
         if any(matches(file, linter.tool.include) for linter in whole) and not matches(file, kept)
     }
-
-
-def _is_reviewable(file: str, project: Project, tree: SourceTree) -> bool:
-    path = project.root / file
-    if matches(file, project.config.exclude) or path == project.baseline_path or path.is_symlink():
-        return False
-    data = tree.data(file)
-    return data is not None and b"\0" not in data[:_SNIFFED_BYTES]

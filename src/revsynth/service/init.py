@@ -1,15 +1,19 @@
 """A first configuration, from the tools that are installed."""
 
-from collections.abc import Collection
+import glob
+import json
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from revsynth.ai.engines import COMMAND_LINES
 from revsynth.config import FORMAT_VERSION, Config
-from revsynth.reviewers.linters import linters_for, presets_lacking
+from revsynth.reports.wording import printable
+from revsynth.reviewers.linters import Linter, linters_for, presets_lacking
 from revsynth.reviewers.runner import Runner
 from revsynth.reviewers.units import units_for
 from revsynth.source.tree import SourceTree
-from revsynth.source.version import open_version
+from revsynth.source.version import Version, open_version
 
 ENGINE_NAMES = tuple(COMMAND_LINES)
 HOOK_FILE = ".pre-commit-config.yaml"
@@ -23,6 +27,7 @@ HOOK_ENTRY = """\
         types: [text]
         stages: [pre-commit]
         require_serial: true
+        always_run: true
         verbose: true
 """
 
@@ -54,24 +59,43 @@ _SERVER = """
 """
 
 
-def useful_linters(tree: SourceTree) -> tuple[list[str], list[str]]:
-    """Those installed that have files to read (in a project with none, all), and those worth installing."""
+def useful_linters(tree: SourceTree) -> tuple[dict[str, str], list[str]]:
+    """Those installed that have files to read (in a project with none, all), and those worth installing.
+
+    Each installed one comes with its table for the settings.
+    """
     runner, linters = Runner(tree.root), linters_for(Config())
     with open_version(tree, {}, "init", is_lasting=False) as version:
         files = version.files
-        useful = [linter.name for linter in linters if units_for(linter, files, files, version, runner)]
-    installed = [each.name for each in linters if each.name in useful or each.can_run("", tree, runner)]
-    lacking = presets_lacking(installed, files)
+        useful = {each.name: table for each in linters if (table := _table(each, version, runner))}
+    installed = {
+        each.name: f"[reviewers.{each.name}]\n" for each in linters if each.can_run("", tree, runner)
+    }
+    lacking = presets_lacking([*useful, *installed], files)
     return useful if useful or lacking else installed, lacking
+
+
+def _table(linter: Linter, version: Version, runner: Runner) -> str | None:
+    """None if it has nothing to do. A configured linter fails where it is not installed, so it is kept out of there."""
+    files = version.files
+    folders = [unit.folder for unit in units_for(linter, files, files, version, runner)]
+    if folders in ([], [""]):
+        return f"[reviewers.{linter.name}]\n" if folders else None
+    names = printable(", ".join(f"{folder or '.'}/" for folder in folders))
+    table = f"[reviewers.{linter.name}]  # It runs in {names}\n"
+    if len(units_for(replace(linter, is_detected=False), files, files, version, runner)) > len(folders):
+        patterns = [f"{glob.escape(folder)}/**/{each}" for folder in folders for each in linter.tool.include]
+        table += f"include = {json.dumps(patterns, ensure_ascii=False)}\n"
+    return table
 
 
 def installed_engines(root: Path) -> list[str]:
     return [name for name in COMMAND_LINES if Runner(root).find(name)]
 
 
-def configuration(linters: Collection[str], engines: Collection[str], offered: Collection[str]) -> str:
+def configuration(linters: Mapping[str, str], engines: Collection[str], offered: Collection[str]) -> str:
     """`offered` engines are written as comments."""
-    reviewers = "".join(f"[reviewers.{name}]\n" for name in linters) or "# [reviewers.NAME]\n"
+    reviewers = "".join(linters.values()) or "# [reviewers.NAME]\n"
     tables = (
         f"[engines.{name}]\noptional = true\n"
         if name in engines

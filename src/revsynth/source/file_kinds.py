@@ -1,4 +1,6 @@
-"""Which files may go to a model."""
+"""Tell code from prose, generated files and files of secrets."""
+
+import re
 
 from revsynth.source.globs import matches
 from revsynth.source.tree import SourceTree
@@ -59,6 +61,11 @@ _GENERATED = (
     "*.svg",
     "*.sarif",
 )
+_PROGRAM_SOURCE = re.compile(
+    r".\.(?:pyi?|ipynb|[cm]?[jt]sx?|vue|svelte|go|rs|[ch](?:pp|xx)?|cc|hh|mm?|java|kts?|scala|groovy|cs|fs|vb|swift"
+    r"|dart|rb|php|pl|lua|r|jl|exs?|erl|hs|ml|clj|zig|nim|(?:ba|z)?sh|ps1|sol|tf)$",
+    re.IGNORECASE,
+)
 
 
 def is_secret(path: str, tree: SourceTree) -> bool:
@@ -74,3 +81,8 @@ def is_named_like_secret(path: str) -> bool:
 def is_code(path: str) -> bool:
     name = path.rpartition("/")[2].lower()
     return matches(name, _BUILD_TEXT) or not matches(name, (*_PROSE, *_GENERATED))
+
+
+def is_program_source(path: str) -> bool:
+    """Whether it is written in a programming language, so that people expect a linter to read it."""
+    return _PROGRAM_SOURCE.search(path) is not None and is_code(path)

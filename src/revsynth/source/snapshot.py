@@ -8,10 +8,9 @@ for tools that skip links, as Go does, or that find the project from a file's re
 import os
 import posixpath
 import shutil
-import tempfile
 import time
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -49,7 +48,7 @@ def replaced_in(tree: SourceTree, target: Target) -> Replaced:
     paths = sorted(
         p for p in {*stale_files(tree, target), *missing, *left} if not os.path.islink(tree.root / p)
     )
-    contents = Git(tree.root).contents(target.revision, paths)
+    contents = Git(tree.root).checked_out(target.revision, paths)
     return {path: contents.get(path) for path in paths}
 
 
@@ -149,12 +148,6 @@ class Snapshot:
             except (PermissionError, FileNotFoundError):
                 _link(source.path, copy)
             self._stamps[ascii(path)] = _stamp(source, copy)
-
-
-@contextmanager
-def overlay(tree: SourceTree, files: Replaced, home: Path) -> Iterator[SourceTree]:
-    with tempfile.TemporaryDirectory(prefix="revsynth-") as scratch:
-        yield Snapshot(tree.root, files, Path(scratch)).tree
 
 
 def _entries(folder: Path | str) -> dict[str, os.DirEntry[str]]:

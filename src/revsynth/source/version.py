@@ -22,9 +22,14 @@ class Version:
         self.tree = self._snapshot.tree if self._snapshot else work_tree
 
     @cached_property
+    def listed(self) -> list[str]:
+        """The work tree's files, with those that git tracks and that are not on disk."""
+        return everything(self.work_tree).files
+
+    @cached_property
     def files(self) -> list[str]:
         """All that it has, less those that git ignores."""
-        return sorted(filter(self.has, {*everything(self.work_tree).files, *self.replaced}))
+        return sorted(filter(self.has, {*self.listed, *self.replaced}))
 
     def has(self, file: str) -> bool:
         if file in self.replaced:

@@ -1,5 +1,7 @@
 """`bandit --format json`."""
 
+from collections.abc import Callable
+from fnmatch import fnmatch
 from pathlib import Path
 
 from revsynth.model import Finding, Run
@@ -12,11 +14,12 @@ from revsynth.system.values import (
     as_position,
     as_severity,
     as_text,
+    as_texts,
     as_url,
 )
 from revsynth.tools.base.output import InputSource, has_records, linter_run, results_in, stated_confidence
-from revsynth.tools.base.settings import section_of
-from revsynth.tools.base.tool import FILES, Reader, Tool
+from revsynth.tools.base.settings import listed, section_of
+from revsynth.tools.base.tool import FILES, PYTHON_UNITS, Reader, Tool
 
 
 def _detect(content: object) -> bool:
@@ -67,6 +70,13 @@ def _settings_args(root: Path) -> list[str]:
     return ini + (["--configfile", "pyproject.toml"] if section_of(root, "bandit", "pyproject.toml") else [])
 
 
+def _skips(root: Path) -> Callable[[str], bool]:
+    """bandit tries its exclusions on paths as it walks them, from `./`, but on named files as they are given."""
+    given = as_texts(section_of(root, "bandit", "pyproject.toml").get("exclude_dirs"))
+    patterns = [*given, *listed(section_of(root, "bandit", ".bandit").get("exclude"))]
+    return lambda path: any(each in f"./{path}" or fnmatch(f"./{path}", each) for each in patterns if each)
+
+
 TOOL = Tool(
     "bandit",
     command=("bandit", "--format=json", "--quiet", FILES),
@@ -74,6 +84,11 @@ TOOL = Tool(
     include=("*.py",),
     settings_files=(".bandit", "pyproject.toml"),
     settings_args=_settings_args,
+    skips=_skips,
+    unit_files=PYTHON_UNITS,
+    is_configured_in=lambda folder: bool(_settings_args(folder)),
+    inputs="file",
+    install="pip install bandit",
     readers=(Reader("bandit", "json", _detect, _convert),),
     column_unit="utf-8",
 )

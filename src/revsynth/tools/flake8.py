@@ -1,19 +1,34 @@
 """flake8, which prints `file:line:column: CODE message`."""
 
+import os
 from collections.abc import Callable
+from fnmatch import fnmatch
 from pathlib import Path
 
-from revsynth.source.globs import matches
 from revsynth.tools.base.settings import listed, section_of
-from revsynth.tools.base.tool import FILES, LogStyle, Tool
+from revsynth.tools.base.tool import FILES, PYTHON_UNITS, LogStyle, Tool
+
+_EXCLUDED_BY_DEFAULT = ".svn,CVS,.bzr,.hg,.git,__pycache__,.tox,.nox,.eggs,*.egg"
+_SETTINGS_FILES = ("setup.cfg", "tox.ini", ".flake8")
 
 
 def _skips(root: Path) -> Callable[[str], bool]:
-    settings = section_of(root, "flake8", "setup.cfg", "tox.ini", ".flake8")
-    excluded = [
-        name for key in ("exclude", "extend-exclude", "extend_exclude") for name in listed(settings.get(key))
-    ]
-    return lambda path: matches(path, excluded)
+    """flake8 tries a pattern on the name of each folder and file, and one with a slash on its whole path."""
+    settings = section_of(root, "flake8", *_SETTINGS_FILES)
+    given = listed(settings.get("exclude", _EXCLUDED_BY_DEFAULT))
+    given += listed([settings.get("extend-exclude"), settings.get("extend_exclude")])
+    patterns = [os.path.abspath(root / each) if "/" in each else each for each in given]
+
+    def is_skipped(file: str) -> bool:
+        steps = (Path(file), *Path(file).parents[:-1])
+        return any(
+            fnmatch(name, each)
+            for step in steps
+            for name in (step.name, str(root / step))
+            for each in patterns
+        )
+
+    return is_skipped
 
 
 TOOL = Tool(
@@ -23,7 +38,15 @@ TOOL = Tool(
     format="lines",
     include=("*.py",),
     shebang="python",
-    settings_files=("setup.cfg", "tox.ini", ".flake8"),
+    settings_files=_SETTINGS_FILES,
+    unit_files=PYTHON_UNITS,
+    is_configured_in=lambda folder: bool(section_of(folder, "flake8", *_SETTINGS_FILES)),
+    inputs="file",
+    has_unknown_inputs=lambda root, arguments: bool(
+        section_of(root, "flake8:local-plugins", *_SETTINGS_FILES)
+    ),
+    uses_all_cores=True,
+    install="pip install flake8",
     skips=_skips,
     log_style=LogStyle(
         codes=r":\d+: \[?(?:[EWF]\d{3}|C90\d)\]? ",

@@ -1,6 +1,7 @@
 """`pylint --output-format json`, and `json2`."""
 
 import re
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -8,8 +9,10 @@ from revsynth.model import Finding, Run, Severity
 from revsynth.source.locator import Locator
 from revsynth.system.values import Json, as_object, as_position, as_text
 from revsynth.tools.base.output import InputSource, has_records, linter_run, results_in
-from revsynth.tools.base.tool import FILES, LogLine, LogStyle, Reader, Tool
+from revsynth.tools.base.tool import FILES, PYTHON_UNITS, LogLine, LogStyle, Reader, Tool
 
+_OWN_SETTINGS = ("pylintrc", ".pylintrc", "pylintrc.toml", ".pylintrc.toml")
+_SHARED_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini")
 _SEVERITIES: dict[str, Severity] = {"fatal": "high", "error": "high", "warning": "medium"}
 
 
@@ -67,15 +70,24 @@ def _claim(line: LogLine) -> LogLine | None:
     )
 
 
+def _is_configured_in(folder: Path) -> bool:
+    shared = (folder / name for name in _SHARED_SETTINGS if (folder / name).is_file())
+    has_section = any(re.search(rb"(?m)^\[(?:tool\.)?pylint\b", path.read_bytes()) for path in shared)
+    return has_section or any((folder / name).is_file() for name in _OWN_SETTINGS)
+
+
 TOOL = Tool(
     "pylint",
     command=("pylint", "--output-format=json", FILES),
     format="pylint",
     include=("*.py",),
-    settings_files=("pylintrc", ".pylintrc", "pylintrc.toml", "pyproject.toml", "setup.cfg", "tox.ini"),
+    settings_files=(*_OWN_SETTINGS, *_SHARED_SETTINGS),
+    unit_files=PYTHON_UNITS,
+    is_configured_in=_is_configured_in,
+    install="pip install pylint",
     # Each bit of its exit code stands for a kind of message, and 32 for a wrong command.
     exit_codes=tuple(range(32)),
-    nothing_to_do="No files to lint",
+    nothing_to_do="^No files to lint",
     readers=(Reader("pylint", "json", _detect, _convert),),
     log_style=LogStyle(clean=r"^Your code has been rated at 10\.00/10", claim=_claim),
 )

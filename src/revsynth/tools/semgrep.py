@@ -4,6 +4,7 @@ from pathlib import Path
 
 from revsynth.model import Finding, Run
 from revsynth.source.locator import Locator
+from revsynth.source.tree import find_root
 from revsynth.system.values import (
     Json,
     as_object,
@@ -68,14 +69,27 @@ def _settings_args(root: Path) -> list[str]:
     return [f"--config={name}" for name in _RULES if (root / name).exists()]
 
 
+def _has_outermost_rules(folder: Path) -> bool:
+    """Rules hold for all that lies below them, so a subfolder's own must not take their place."""
+    above = (each for each in folder.parents if each.is_relative_to(find_root(folder)))
+    return bool(_settings_args(folder)) and not any(map(_settings_args, above))
+
+
 TOOL = Tool(
     "semgrep",
     command=("semgrep", "scan", "--json", "--quiet", "--metrics=off", "--disable-version-check", FILES),
     format="semgrep",
     include=("*",),
     settings_files=_RULES,
+    unit_files=_RULES,
+    is_configured_in=_has_outermost_rules,
     needs_settings=True,
     settings_args=_settings_args,
+    inputs="file",
+    # Arguments may name rules in its registry, which change by themselves.
+    has_unknown_inputs=lambda root, arguments: bool(arguments),
+    uses_all_cores=True,
+    install="pip install semgrep",
     readers=(Reader("semgrep", "json", _detect, _convert),),
     column_unit="utf-8",
 )

@@ -29,6 +29,10 @@ JAVASCRIPT = ("*.js", "*.jsx", "*.mjs", "*.cjs", "*.ts", "*.tsx", "*.mts", "*.ct
 ReaderKind = Literal["json", "headed", "plain"]
 
 
+# A linter's findings in a file depend on that file and the settings, on the whole project, or on anything.
+Inputs = Literal["file", "project", "unknown"]
+
+
 class Reader(Struct, frozen=True):
     """One input format. Its functions get a JSON value, or text whose lines end in a bare line feed."""
 
@@ -133,6 +137,14 @@ class Tool(Struct, frozen=True):
     # What it finds in one file depends on the others in the unit, as with a type checker or a compiler.
     # Any change to a unit has it check all of the unit's files.
     is_whole_project: bool = False
+    # Its results are cached on these. The work of a tool that reads one file at a time is also split.
+    inputs: Inputs = "project"
+    # With the settings in this folder and the user's arguments, it reads what no cache can watch.
+    has_unknown_inputs: Callable[[Path, Sequence[str]], bool] = lambda root, arguments: False
+    # It splits its work over the cores by itself.
+    uses_all_cores: bool = False
+    # These make its program print its version.
+    version_args: tuple[str, ...] = ("--version",)
     # These are added to its environment. Values may hold `CACHE` or `SHARED_CACHE`.
     env: tuple[tuple[str, str], ...] = ()
     # This tells a user how to install it.

@@ -1,0 +1,84 @@
+"""Which files each reviewer takes, which nobody takes, and what is missing. No reviewer is run."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from revsynth.config import Config, EngineSettings
+from revsynth.reviewers.linters import Linter, linters_for
+from revsynth.reviewers.runner import Runner
+from revsynth.reviewers.units import Unit, units_for
+from revsynth.service.coverage import reviewable, untaken
+from revsynth.service.project import Project
+from revsynth.source.version import Version, open_version
+
+
+@dataclass(frozen=True)
+class Duty:
+    """One linter's work in one unit."""
+
+    linter: Linter
+    unit: Unit
+    program: str | None
+    # This says why it cannot run there.
+    obstacle: str | None
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    duties: list[Duty]
+    # The settings name these linters, but no file is theirs.
+    idle: list[str]
+    # Each AI engine has the program or the address that it is reached by, or None if that is not installed.
+    engines: dict[str, str | None]
+    # No linter takes these source files.
+    untaken: list[str]
+    # These presets would take some of those files.
+    offers: list[Duty]
+    warnings: list[str]
+
+
+def diagnose(project: Project) -> Diagnosis:
+    config, runner = project.config, Runner(project.root)
+    linters = linters_for(config)
+    with open_version(project.tree, {}, "doctor", is_lasting=False) as version:
+        files, warnings = reviewable(version.listed, project, project.tree)
+        duties = duties_of(linters, files, version, runner)
+        taken = {file for duty in duties if not duty.linter.tool.finds_secrets for file in duty.unit.files}
+        left = untaken(files, taken, linters, project.tree, runner)
+        presets = linters_for(Config(exclude=config.exclude))
+        offers = [duty for preset in presets if (duty := _offer(preset, left, version, runner))]
+    busy = {duty.linter.name for duty in duties}
+    idle = [linter.name for linter in linters if not linter.is_detected and linter.name not in busy]
+    engines = {name: _reach(name, settings, runner) for name, settings in config.engines.items()}
+    return Diagnosis(duties, idle, engines, left, offers, warnings)
+
+
+def duties_of(linters: Sequence[Linter], files: list[str], version: Version, runner: Runner) -> list[Duty]:
+    return [
+        _duty(linter, unit, version, runner)
+        for linter in linters
+        for unit in units_for(linter, files, files, version, runner)
+    ]
+
+
+def _duty(linter: Linter, unit: Unit, version: Version, runner: Runner) -> Duty:
+    program = runner.find(linter.tool.command[0], unit.folder)
+    return Duty(linter, unit, program, linter.obstacle(unit.folder, version.tree, runner))
+
+
+def _offer(preset: Linter, files: list[str], version: Version, runner: Runner) -> Duty | None:
+    mine = [file for file in files if preset.tool.include != ("*",) and preset.reads(file, version.tree)]
+    if not mine:
+        return None
+    units = units_for(dataclasses.replace(preset, is_detected=False), mine, mine, version, runner)
+    return _duty(preset, Unit(units[0].folder if units else "", tuple(mine)), version, runner)
+
+
+def _reach(name: str, settings: EngineSettings, runner: Runner) -> str | None:
+    if settings.url:
+        from urllib.parse import urlsplit
+
+        # The rest of an address may hold a key.
+        return urlsplit(settings.url).netloc.rpartition("@")[2]
+    return runner.find(settings.command[0] if settings.command else name)
