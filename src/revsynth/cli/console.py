@@ -68,14 +68,14 @@ def progress(activity: str) -> Iterator[Callable[[str], None]]:
     words, done = [activity], threading.Event()
 
     def spin() -> None:
-        turns = 0
-        while not done.wait(0.1 if turns else _PATIENCE):
+        ticks = 0
+        while not done.wait(0.1 if ticks else _PATIENCE):
             width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-            seconds = _PATIENCE + turns / 10
-            line = one_line(f"{_SPINNER[turns % len(_SPINNER)]} {seconds:.0f}s {words[0]}", width - 1)
+            seconds = _PATIENCE + ticks / 10
+            line = one_line(f"{_SPINNER[ticks % len(_SPINNER)]} {seconds:.0f}s {words[0]}", width - 1)
             click.echo(f"\r{line}\x1b[K", err=True, nl=False)
-            turns += 1
-        if turns:
+            ticks += 1
+        if ticks:
             click.echo("\r\x1b[K", err=True, nl=False)
 
     spinner = threading.Thread(target=spin, daemon=True)

@@ -10,7 +10,7 @@ from revsynth.reports.wording import count, inert_in_logs, one_line
 from revsynth.source.tree import is_absolute
 
 _LEVELS: dict[Severity, str] = {"critical": "error", "high": "error", "medium": "warning", "low": "notice"}
-# Of each level in one step. The runner drops the rest without a word.
+# The runner keeps this many of each level in one step, and drops the rest without a word.
 _MOST_ANNOTATIONS = 10
 _LONGEST_MESSAGE = 4000
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})

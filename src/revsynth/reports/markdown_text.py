@@ -13,7 +13,7 @@ _PUNCTUATION = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
 _STARTS_BLOCK = re.compile(r"^(?=[#+=-])|(?<=\d)(?=[.)](?:\s|$))")
 # GitHub finds mentions, issue numbers and addresses after it has undone escapes, so they need a real break.
 _AUTOLINK = re.compile(r"(?<=@)(?=\w)|(?<=#)(?=\d)|(?<=GH-)(?=\d)|(?<=:)(?=//)|(?<=www)(?=\.)", re.IGNORECASE)
-# Languages that GitHub acts on or draws.
+# GitHub acts on blocks in these languages, or draws them.
 _ACTIVE = ("suggestion", "mermaid", "math", "geojson", "topojson", "stl")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 

@@ -14,7 +14,7 @@ class Reviewer:
     name: str
     found: int = 0
     alone: int = 0
-    # Found alone, and high or critical.
+    # These were found alone, and are high or critical.
     serious_alone: int = 0
 
 
@@ -34,7 +34,7 @@ class Overlap:
             else:
                 self.reviewers[finders[0]].alone += 1
                 self.reviewers[finders[0]].serious_alone += WEIGHTS[issue.severity] >= WEIGHTS["high"]
-        # Each set of several reviewers, with the number of issues that exactly they found; largest first.
+        # Each set of several reviewers comes with the number of issues that exactly they found, largest first.
         self.groups = sorted(groups.items(), key=lambda group: (-group[1], group[0]))
 
     def index_of(self, speaker: Run | Finding) -> int:

@@ -10,14 +10,14 @@ from revsynth.source.tree import SourceTree
 
 @dataclass(frozen=True)
 class View:
+    # Reports quote it, so it must have secrets masked: see `Outcome.shown_tree`.
     tree: SourceTree
     config: Config = field(default_factory=Config)
-    # The change under review, if there is one.
     change: Change | None = None
     category: str = DEFAULT_CATEGORY
     colour: bool = False
     width: int = 100
-    # The most issues that a report for the terminal lists; 0 lists all.
+    # A report for the terminal lists this many entries. With 0 it lists every issue, and folds none.
     limit: int = 0
-    # The way from the current folder to the root, so that printed paths can be clicked.
+    # This leads from the current folder to the root, so that printed paths can be clicked.
     path_prefix: str = ""

@@ -117,7 +117,7 @@ def urls(issue: Issue) -> list[str]:
 
 
 def gist(issue: Issue) -> str:
-    """The description. Bots' run to pages, so of theirs it is the paragraph that follows the issue's title."""
+    """The description, or only its first paragraph if bots posted it, since their comments run to pages."""
     if not any(member.is_posted for member in issue.members):
         return issue.description
     titled = next((member.description for member in issue.members if member.title), issue.description)

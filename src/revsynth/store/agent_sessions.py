@@ -14,6 +14,7 @@ from revsynth.system.files import write_atomically
 
 FORMAT_VERSION = 1
 
+_DIGEST_BYTES = 8
 _KEPT_SECONDS = 30 * 24 * 3600
 
 
@@ -53,11 +54,11 @@ def opened_session(root: Path, session_id: str) -> Iterator[Session]:
 
 
 def _forget_old_sessions(folder: Path) -> None:
-    for path in folder.glob("*.json"):
+    for path in folder.glob("[0-9a-f]" * 2 * _DIGEST_BYTES + ".json"):
         with suppress(OSError):
             if time.time() - path.stat().st_mtime > _KEPT_SECONDS:
                 path.unlink()
 
 
 def _digest(text: str) -> str:
-    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
+    return blake2b(text.encode(errors="replace"), digest_size=_DIGEST_BYTES).hexdigest()
