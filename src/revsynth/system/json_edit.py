@@ -15,7 +15,10 @@ _DECODER = json.JSONDecoder()
 
 def parse_settings(text: str) -> Json:
     """Raises `ValueError` unless the text is one JSON object, with or without comments."""
-    settings = json.loads(_without_comments(text))
+    try:
+        settings = json.loads(_without_comments(text))
+    except json.JSONDecodeError as error:
+        raise ValueError(f"it is not valid JSON: {error}") from error
     if not isinstance(settings, dict):
         raise ValueError("it is not a JSON object")
     return settings
