@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from itertools import count
+from itertools import accumulate, count
 
 from tests.support import REVSYNTH
 
@@ -132,6 +132,16 @@ class Editor:
         )
         return self.diagnostics.get(uri, [])
 
+    def store(self, path, text):
+        """Type `text`, and save it."""
+        self.edit(path, text)
+        path.write_text(text)
+        self.save(path)
+
+    def listing(self):
+        """The ranked list, once something has been loaded."""
+        return self.until(lambda: (listed := self.request("revsynth/findings"))["reviewed"] and listed)
+
     def hover(self, path, line, character):
         position = {"line": line, "character": character}
         answer = self.request("textDocument/hover", textDocument={"uri": path.as_uri()}, position=position)
@@ -154,6 +164,24 @@ class Editor:
         """Run the command of the one code action that starts with `verb`."""
         [action] = [action for title, action in self.actions(path, line).items() if title.startswith(verb)]
         return self.execute(action["command"]["command"], *action["command"]["arguments"], *more)
+
+    def fixed(self, path, line, text):
+        """`text` after the one Fix on `line`, or None if there is none. The text must be ASCII."""
+        offered = [action["edit"] for action in self.actions(path, line).values() if "edit" in action]
+        if not offered:
+            return None
+        [[change]] = (each["documentChanges"] for each in offered)
+        starts = list(accumulate(map(len, text.splitlines(keepends=True)), initial=0))
+        for edit in sorted(change["edits"], key=span, reverse=True):
+            first, start, last, end = span(edit)
+            text = text[: starts[first] + start] + edit["newText"] + text[starts[last] + end :]
+        return text
+
+    def previewed(self, path, line):
+        """The text that the Preview on `line` proposes, or None if there is none."""
+        if not any(title.startswith("Preview") for title in self.actions(path, line)):
+            return None
+        return self.choose(path, line, "Preview")["files"][0]["text"]
 
     def _handle(self, message):
         method, params = message.get("method"), message.get("params")

@@ -1,5 +1,8 @@
 """A small project, and what reviewers say about it."""
 
+import json
+import sys
+
 from tests.support import claim
 
 SOURCE = """\
@@ -69,3 +72,25 @@ def show(editor, work, *findings, source=SOURCE):
     editor.marks(app, len(findings))
     editor.open(app)
     return app
+
+
+def configure_model(repo, *findings):
+    """An engine that always gives these findings. The reviewer keeps the installed linters from running."""
+    command = json.dumps([sys.executable, "-I", "-S", "-c", f"print({json.dumps(review(*findings))!r})"])
+    idle = '[reviewers.idle]\ncommand = ["true", "{files}"]\ninclude = ["*.none"]\n'
+    repo.write("revsynth.toml", f"{idle}[engines.model]\ncommand = {command}\n")
+
+
+def notebook(*cells):
+    """A cell that starts with `#` is Markdown."""
+    code = {"cell_type": "code", "execution_count": None, "outputs": []}
+    return {
+        "cells": [
+            {"id": f"c{number}", "metadata": {}, "source": text.splitlines(keepends=True)}
+            | ({"cell_type": "markdown"} if text.startswith("#") else code)
+            for number, text in enumerate(cells)
+        ],
+        "metadata": {"language_info": {"name": "python"}},
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }

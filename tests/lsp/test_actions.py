@@ -120,7 +120,7 @@ def test_a_dismissal_from_an_unsaved_buffer_holds_on_the_command_line(editor, wo
     editor.choose(app, 7, "Dismiss", "Names come from a fixed list")
 
     assert lines(editor.marks(app, 1)) == [2]
-    [dismissal] = json.loads(work.read("revsynth-baseline.json"))["dismissed"]
+    dismissal = json.loads(work.read("revsynth-baseline.json"))["dismissed"][0]
     assert dismissal["reason"] == "Names come from a fixed list"
     assert [entry["reason"] for entry in work.report("merge", "reports")["hidden"]] == ["dismissed"]
 

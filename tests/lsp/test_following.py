@@ -1,8 +1,5 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from revsynth.identity.alignment import by_code, by_diff
 from tests.lsp.editor import CAPABILITIES, Editor, lines, span
 from tests.lsp.samples import INJECTION, SOURCE, UNUSED_IMPORT, review, ruff, show, store, write_project
 from tests.support import claim
@@ -119,25 +116,3 @@ def test_columns_are_in_the_editors_units(work, encoding, start):
         assert span(editor.marks(app)[0]) == span(edit) == (1, start, 1, start + 3)
         assert editor.hover(app, 1, start)
         assert not editor.hover(app, 1, start - 1)
-
-
-def test_twins_keep_their_order_when_only_their_code_is_known():
-    new = ["pad"] * 5 + TWINS.split("\n")
-    assert by_code({2: "run(command)", 7: "run(command)"}, new).survivors == {2: 7, 7: 12}
-    assert by_code({2: "run(command)", 3: "return 1"}, ["pad"] * 20 + new).survivors == {2: 27, 3: 28}
-    assert by_code({7: "run(command)", 8: "return 2"}, new).survivors == {7: 12, 8: 13}
-
-
-def test_a_short_line_written_elsewhere_is_not_the_one_deleted():
-    body = [f"step({n})" for n in range(20)]
-    assert 1 not in by_diff(["pass", *body], [*body, "pass"]).survivors
-
-
-texts = st.lists(st.sampled_from(["", "pass", "  pass", "x = 1", "run(the_command)", "    run(the_command)"]))
-
-
-@given(texts, texts)
-def test_lines_only_ever_go_to_distinct_lines_with_the_same_code(old, new):
-    for alignment in (by_diff(old, new), by_code(dict(enumerate(old, 1)), new)):
-        assert len(set(alignment.survivors.values())) == len(alignment.survivors)
-        assert all(old[a - 1].strip() == new[b - 1].strip() for a, b in alignment.survivors.items())

@@ -155,10 +155,10 @@ def test_findings_without_a_line_or_a_file_are_shown(editor, work):
     report = work.root / work.write("claude.json", review(*findings, claim("Elsewhere", 1, "gone.py")))
     editor.add_folder(work.root, reports=["claude.json"])
 
-    assert lines(editor.marks(app, 2)) == [0, 7]
+    assert lines(editor.marks(app, 2)) == [0, 0]
     assert editor.marks(report, 1)[0]["message"] == "No licence (claude)"
     listed = editor.request("revsynth/findings")
-    assert [each["scope"] for each in listed["findings"]] == ["project", "file", "line"]
+    assert [each["scope"] for each in listed["findings"]] == ["project", "file", "file"]
     assert listed["hidden"] == "1 about code that is gone"
 
 
@@ -193,3 +193,20 @@ def test_an_editor_with_no_capabilities_and_no_folder(work):
 def test_help_does_not_load_the_server():
     script = "import sys; from revsynth.cli import lsp; sys.exit('pygls' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_folder_that_holds_no_report_yet_is_no_problem(editor, work):
+    app = write_project(work)
+    (work.root / "empty").mkdir()
+    editor.add_folder(work.root, reports=["reports", "empty"])
+    editor.marks(app, 2)
+
+    assert (editor.listing()["problems"], editor.messages) == ([], [])
+
+
+def test_hidden_issues_are_counted_and_not_their_findings(editor, work):
+    write_project(work)
+    work.write("reports/flake8.txt", "app.py:1:1: F401 'os' imported but unused\n")
+    editor.add_folder(work.root, reports=["reports"], minSeverity="critical")
+
+    assert (editor.listing()["total"], editor.listing()["hidden"]) == (1, "1 below the minimum severity")

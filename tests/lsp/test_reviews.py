@@ -165,3 +165,60 @@ def test_nothing_runs_in_a_folder_that_is_not_trusted(repo, app, record):
         editor.execute("revsynth.reviewFile")
         editor.told("only run in a trusted one")
     assert (editor.sent("window/workDoneProgress/create"), list(record.iterdir())) == ([], [])
+
+
+def test_a_failed_engine_is_named_once_and_forgotten_with_its_settings(editor, repo, app):
+    working = repo.read("revsynth.toml").partition("[engines")[0]
+    command = json.dumps([sys.executable, "-I", "-S", "-c", "raise SystemExit('out of credit')"])
+    repo.write("revsynth.toml", f"{working}[engines.acme]\ncommand = {command}\n")
+    repo.run("check", "app.py", "--all-agents", code=3)
+    editor.add_folder(repo.root)
+
+    [problem] = editor.listing()["problems"]
+    assert problem.startswith("acme failed: ")
+    editor.execute("revsynth.reviewFile", app.as_uri())
+    assert editor.told("reviewing app.py: acme failed").count("out of credit") == 1
+
+    repo.write("revsynth.toml", working)
+    editor.until(lambda: editor.listing()["problems"] == [])
+
+
+def test_a_review_counts_what_the_editor_shows(editor, repo, app):
+    repo.git("add", "app.py")
+    editor.add_folder(repo.root, minSeverity="high")
+    editor.until(lambda: editor.sent("workspace/configuration"))
+
+    editor.execute("revsynth.reviewFile", app.as_uri())
+    editor.told("0 issues in app.py (not shown: 1 below the minimum severity)")
+    editor.execute("revsynth.reviewStaged")
+    editor.told("0 issues in staged changes in work (not shown: 1 below the minimum severity)")
+
+
+def test_a_checks_warnings_are_told(editor, repo, app):
+    repo.write(".revsynth", "A file is in the way.")
+    editor.add_folder(repo.root)
+
+    editor.execute("revsynth.reviewFile", app.as_uri())
+
+    editor.told("the findings were not stored")
+
+
+def test_only_a_part_of_the_repository_is_open(editor, repo):
+    for part in ("backend", "tools"):
+        repo.write(f"{part}/pyproject.toml", "[tool.ruff.lint]\nselect = ['T201']\n")
+    repo.write("revsynth.toml", "[reviewers.ruff]\n")
+    repo.commit()
+    app, _ = (
+        repo.root / repo.write(f"{part}/app.py", "import os\nprint()\n") for part in ("backend", "tools")
+    )
+    repo.git("add", "--all")
+    editor.add_folder(app.parent)
+
+    editor.execute("revsynth.reviewFile", app.as_uri())
+    editor.told("1 issue in app.py")
+    assert [mark["code"] for mark in editor.marks(app)] == ["T201"]
+
+    editor.execute("revsynth.reviewStaged")
+    editor.told("2 issues in staged changes in work, 1 outside the open folder")
+    assert (editor.listing()["total"], editor.listing()["hidden"]) == (1, "1 outside the open folder")
+    assert not (app.parent / ".revsynth").exists()

@@ -1,66 +1,63 @@
-/** The server does the commands' work. This supplies their arguments and shows their results. */
+/** The server does these commands' work. This supplies their arguments and shows their results. */
 
 import * as vscode from "vscode";
-import type { ExecuteCommandSignature } from "vscode-languageclient/node";
 
 import type { Pages } from "./pages";
 import type { Explanation, Finding, Preview } from "./protocol";
+import type { Server } from "./server";
 
-export async function execute(
-  pages: Pages,
-  command: string,
-  given: unknown[],
-  next: ExecuteCommandSignature,
-): Promise<void> {
-  const send = (...args: unknown[]) => next(command, args) as Thenable<unknown>;
-  const active = vscode.window.activeTextEditor?.document;
-  switch (command) {
-    case "revsynth.reviewFile":
-      // Reviewers read the file from disk.
-      if (active?.uri.scheme !== "file") {
-        void vscode.window.showInformationMessage("Open a file to review it.");
-      } else if (!active.isDirty || (await active.save())) {
-        await send(active.uri.toString());
+/** A code action gives the URI and the id; a row of the view gives its issue. */
+type Subject = [uri: string, id: string] | [row: Finding];
+
+export function serverCommands(server: Server, pages: Pages) {
+  return {
+    reviewFile: async () => {
+      const file = activeFile();
+      if (!(await server.isReady())) {
+        return;
       }
-      break;
-    case "revsynth.reviewStaged":
-      await send(active?.uri.scheme === "file" ? active.uri.toString() : null);
-      break;
-    case "revsynth.dismiss": {
+      if (file === undefined) {
+        void vscode.window.showInformationMessage("Open a file to review it.");
+      } else if (!file.isDirty || (await file.save())) {
+        // Reviewers read the file from disk.
+        await server.execute("reviewFile", file.uri.toString());
+      }
+    },
+    reviewStaged: () => server.execute("reviewStaged", activeFile()?.uri.toString() ?? null),
+    cancelReview: () => server.execute("cancelReview"),
+    dismiss: async (...subject: Subject) => {
       const reason = await askWhy();
       if (reason) {
-        await send(...subject(given), reason);
+        await server.execute("dismiss", ...uriAndId(subject), reason);
       }
-      break;
-    }
-    case "revsynth.explain": {
-      const explanation = (await send(...subject(given))) as Explanation | null;
+    },
+    explain: async (...subject: Subject) => {
+      const explanation = (await server.execute("explain", ...uriAndId(subject))) as Explanation | null;
       if (explanation) {
         await pages.showText("Explanation", explanation.text);
       }
-      break;
-    }
-    case "revsynth.preview": {
-      const preview = (await send(...given)) as Preview | null;
+    },
+    preview: async (...given: unknown[]) => {
+      const preview = (await server.execute("preview", ...given)) as Preview | null;
       if (preview) {
         await pages.showSuggestion(preview);
       }
-      break;
-    }
-    default:
-      await send();
-  }
+    },
+  };
 }
 
-/** A code action gives the URI and the id; a row of the view gives its finding. */
-function subject(given: unknown[]): unknown[] {
-  const row = given[0] as Finding | string | undefined;
-  return typeof row === "object" ? [row.uri, row.id] : given.slice(0, 2);
+function activeFile(): vscode.TextDocument | vscode.NotebookDocument | undefined {
+  const { activeNotebookEditor, activeTextEditor } = vscode.window;
+  return [activeNotebookEditor?.notebook, activeTextEditor?.document].find((file) => file?.uri.scheme === "file");
+}
+
+function uriAndId([first, id]: Subject): unknown[] {
+  return typeof first === "object" ? [first.uri, first.id] : [first, id];
 }
 
 function askWhy(): Thenable<string | undefined> {
   return vscode.window.showInputBox({
-    title: "Dismiss this finding",
+    title: "Dismiss this issue",
     prompt: "The reason goes in the project's baseline file, for your team to see.",
     placeHolder: "Why is this not a problem?",
     ignoreFocusOut: true,

@@ -1,8 +1,8 @@
-/** Wiring. What findings there are, and where, is the server's business. */
+/** Wiring. What issues there are, and where, is the server's business. */
 
 import * as vscode from "vscode";
 
-import { execute } from "./commands";
+import { serverCommands } from "./commands";
 import { Pages } from "./pages";
 import { showInstallation } from "./program";
 import type { Finding } from "./protocol";
@@ -17,7 +17,7 @@ let running: Server | undefined;
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("revsynth", { log: true });
   const [view, status, pages] = [new FindingsView(), createStatus(), new Pages()];
-  const server = new Server(log, { executeCommand: (...call) => execute(pages, ...call) }, (listing) => {
+  const server = new Server(log, (listing) => {
     view.show(listing);
     showStatus(status, listing);
   });
@@ -26,6 +26,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     return context.workspaceState.update(GROUPED, byFile);
   };
   const commands = {
+    ...serverCommands(server, pages),
     nextFinding: () => view.step(1),
     previousFinding: () => view.step(-1),
     openFinding: (finding: Finding) => view.open(finding),

@@ -62,10 +62,19 @@ export class Pages implements vscode.TextDocumentContentProvider {
 
 /** Each file takes the place of its diff, so that closing that does not ask to save it. */
 async function closeSuggestions(): Promise<void> {
-  for (const tab of vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs)) {
-    if (tab.input instanceof vscode.TabInputTextDiff && tab.input.modified.scheme === Pages.scheme) {
-      await vscode.window.showTextDocument(tab.input.original, { preview: false, viewColumn: tab.group.viewColumn });
-      await vscode.window.tabGroups.close(tab);
-    }
+  for (const { tab, original } of suggestionTabs()) {
+    await vscode.window.showTextDocument(original, { preview: false, viewColumn: tab.group.viewColumn });
   }
+  // Opening a file renews the editor's list of tabs, and it does not know the earlier ones.
+  await vscode.window.tabGroups.close(suggestionTabs().map(({ tab }) => tab));
+}
+
+function suggestionTabs(): { tab: vscode.Tab; original: vscode.Uri }[] {
+  return vscode.window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .flatMap((tab) =>
+      tab.input instanceof vscode.TabInputTextDiff && tab.input.modified.scheme === Pages.scheme
+        ? [{ tab, original: tab.input.original }]
+        : [],
+    );
 }

@@ -9,14 +9,14 @@ const NAME = process.platform === "win32" ? "revsynth.exe" : "revsynth";
 const VENV = path.join(".venv", process.platform === "win32" ? "Scripts" : "bin", NAME);
 const INSTALLATION = 'To install it, run "pipx install ." or "uv tool install ." in a checkout of revsynth.';
 
-/** The setting, else a trusted workspace's `.venv`, else PATH. */
+/** The setting, else the `.venv` of a trusted folder or of its repository, else PATH. */
 export function findProgram(): string | undefined {
   const setting = configuredPath();
   const folders = vscode.workspace.isTrusted ? workspaceFolders() : [];
   const onPath = (process.env.PATH ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
   const under = (parents: string[], name: string) => parents.map((parent) => path.join(parent, name));
   if (!setting) {
-    return [...under(folders, VENV), ...under(onPath, NAME)].find(isProgram);
+    return [...under([...folders, ...folders.flatMap(repositoryOf)], VENV), ...under(onPath, NAME)].find(isProgram);
   }
   const name = setting.replace(/^~(?=[\\/])/, os.homedir()).replace(/^\$\{workspaceFolder\}/, ".");
   const starts = path.basename(name) === name ? onPath : folders;
@@ -25,7 +25,9 @@ export function findProgram(): string | undefined {
 
 /** Whether someone would miss revsynth in this window. */
 export function isExpected(): boolean {
-  const signs = workspaceFolders().flatMap((folder) => [".revsynth", "revsynth.toml"].map((n) => path.join(folder, n)));
+  const signs = workspaceFolders()
+    .flatMap((folder) => [folder, ...repositoryOf(folder)])
+    .flatMap((folder) => [".revsynth", "revsynth.toml"].map((name) => path.join(folder, name)));
   const reports = vscode.workspace.getConfiguration("revsynth").get<string[]>("reports", []);
   return Boolean(configuredPath()) || reports.length > 0 || signs.some((sign) => fs.existsSync(sign));
 }
@@ -51,6 +53,15 @@ function configuredPath(): string {
 
 function workspaceFolders(): string[] {
   return (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath);
+}
+
+/** The top of the repository that `folder` is a part of. As git does, this ignores one that another user owns. */
+function repositoryOf(folder: string): string[] {
+  const status = fs.statSync(path.join(folder, ".git"), { throwIfNoEntry: false });
+  if (status) {
+    return status.uid === process.getuid?.() ? [folder] : [];
+  }
+  return path.dirname(folder) === folder ? [] : repositoryOf(path.dirname(folder));
 }
 
 function isProgram(file: string): boolean {

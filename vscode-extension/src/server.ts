@@ -1,13 +1,22 @@
-/** Keep the language server running, and pass on its list of findings. */
+/** Keep the language server running, and pass on its list of issues. */
 
 import * as os from "node:os";
 import * as vscode from "vscode";
-import { DidChangeConfigurationNotification, LanguageClient, type Middleware, State } from "vscode-languageclient/node";
+import { DidChangeConfigurationNotification, ExecuteCommandRequest, LanguageClient, State } from "vscode-languageclient/node";
 
 import { findProgram, isExpected, showInstallation } from "./program";
 import { findingsChanged, findingsRequest, type Listing, NO_FINDINGS } from "./protocol";
 
 const SETTLE_MS = 150;
+
+/** The library would register the server's commands, and only while it runs. The extension's own always answer. */
+class Client extends LanguageClient {
+  override registerFeature(feature: Parameters<LanguageClient["registerFeature"]>[0]): void {
+    if (!("registrationType" in feature) || feature.registrationType.method !== ExecuteCommandRequest.method) {
+      super.registerFeature(feature);
+    }
+  }
+}
 
 export class Server {
   private client: LanguageClient | undefined;
@@ -16,7 +25,6 @@ export class Server {
 
   constructor(
     private readonly log: vscode.LogOutputChannel,
-    private readonly middleware: Middleware,
     private readonly onListing: (listing: Listing) => void,
   ) {}
 
@@ -29,6 +37,22 @@ export class Server {
         this.enter("stopped");
       });
     return this.queue;
+  }
+
+  /** Starts the server if it does not run, and tells the user if that fails. */
+  async isReady(): Promise<boolean> {
+    await this.queue;
+    if (!this.client?.isRunning() && findProgram() === undefined) {
+      void showInstallation();
+    } else if (!this.client?.isRunning()) {
+      await this.restart();
+    }
+    return this.client?.isRunning() ?? false;
+  }
+
+  async execute(name: string, ...given: unknown[]): Promise<unknown> {
+    const params = { command: `revsynth.${name}`, arguments: given };
+    return (await this.isReady()) ? this.client?.sendRequest(ExecuteCommandRequest.type, params) : null;
   }
 
   /** The server asks for the settings itself, folder by folder. */
@@ -58,7 +82,7 @@ export class Server {
       return;
     }
     this.log.info(`Starting ${command}`);
-    const client = new LanguageClient(
+    const client = new Client(
       "revsynth",
       "revsynth",
       // Not in the workspace, where a launcher such as pyenv's would obey the folder's files.
@@ -67,7 +91,6 @@ export class Server {
         documentSelector: [{ scheme: "file" }],
         initializationOptions: { trusted: vscode.workspace.isTrusted, showsResults: true },
         outputChannel: this.log,
-        middleware: this.middleware,
       },
     );
     this.client = client;

@@ -5,12 +5,12 @@ import * as vscode from "vscode";
 import type { Listing } from "./protocol";
 
 export function counted(total: number): string {
-  return `${total} ${total === 1 ? "finding" : "findings"}`;
+  return `${total.toLocaleString("en")} ${total === 1 ? "issue" : "issues"}`;
 }
 
 export function createStatus(): vscode.StatusBarItem {
   const item = vscode.window.createStatusBarItem("revsynth.count", vscode.StatusBarAlignment.Left);
-  item.name = "revsynth findings";
+  item.name = "revsynth issues";
   return item;
 }
 
@@ -18,8 +18,8 @@ export function showStatus(item: vscode.StatusBarItem, { total, reviewed, proble
   const isIncomplete = problems.length > 0;
   const icon = isIncomplete ? "warning" : total ? "list-ordered" : "check";
   item.text = `$(${icon}) ${counted(total)}`;
-  item.command = total && !isIncomplete ? "revsynth.nextFinding" : "revsynth.findings.focus";
-  const action = item.command === "revsynth.nextFinding" ? "go to the next finding by priority" : "show the findings";
+  item.command = total ? "revsynth.nextFinding" : "revsynth.findings.focus";
+  const action = total ? "go to the next issue by priority" : "show the Issues view";
   item.tooltip = [`revsynth: ${action}`, hidden && `Not shown: ${hidden}`, ...problems].filter(Boolean).join("\n");
   if (reviewed || isIncomplete) {
     item.show();

@@ -1,4 +1,4 @@
-/** The Findings view. The Problems panel sorts by position, and so cannot show a ranking. */
+/** The Issues view. The Problems panel sorts by position, and so cannot show a ranking. */
 
 import * as path from "node:path";
 import * as vscode from "vscode";
@@ -6,11 +6,11 @@ import * as vscode from "vscode";
 import { type Finding, type Listing, NO_FINDINGS, type Severity } from "./protocol";
 import { counted } from "./status";
 
-/** A finding, or the URI of a file with findings. */
+/** An issue, or the URI of a file with issues. */
 type Row = Finding | string;
 
-// A longer title would push the finding's place out of sight. The tooltip has all of it.
-const LONGEST_LABEL = 42;
+// A longer name would push the line out of sight in a side bar of the default width.
+const LONGEST_NAME = 24;
 
 const ICONS: Record<Severity, [icon: string, colour: string]> = {
   critical: ["flame", "problemsErrorIcon.foreground"],
@@ -30,7 +30,7 @@ export class FindingsView implements vscode.TreeDataProvider<Row>, vscode.Dispos
   show(listing: Listing): void {
     this.listing = listing;
     const { findings, total, problems } = listing;
-    const cut = total > findings.length ? [`The ${findings.length} most urgent of ${total} findings.`] : [];
+    const cut = total > findings.length ? [`The ${findings.length} most urgent of ${counted(total)}.`] : [];
     this.tree.message = [...problems.map((problem) => `⚠ ${problem}`), ...cut].join("\n") || undefined;
     this.tree.badge = total ? { value: total, tooltip: counted(total) } : undefined;
     void vscode.commands.executeCommand("setContext", "revsynth.reviewed", listing.reviewed);
@@ -43,14 +43,14 @@ export class FindingsView implements vscode.TreeDataProvider<Row>, vscode.Dispos
     this.changed.fire(undefined);
   }
 
-  /** Go to the next or the previous finding by priority. One that was just fixed has left its place to the next. */
+  /** Go to the next or the previous issue by priority. One that was just fixed has left its place to the next. */
   async step(by: 1 | -1): Promise<void> {
     const { findings } = this.listing;
     const current = findings.findIndex(({ id }) => id === this.visited?.id);
     const index = current >= 0 ? current + by : (this.visited?.index ?? 0) + Math.min(by, 0);
     const finding = findings.at(index % findings.length);
     if (finding === undefined) {
-      vscode.window.setStatusBarMessage("revsynth: no findings", 3000);
+      vscode.window.setStatusBarMessage("revsynth: no issues", 3000);
       return;
     }
     await this.open(finding);
@@ -63,7 +63,14 @@ export class FindingsView implements vscode.TreeDataProvider<Row>, vscode.Dispos
     this.visited = { id: finding.id, index: Math.max(this.listing.findings.indexOf(finding), 0) };
     const { line, character } = finding.range.start;
     const selection = new vscode.Range(line, character, line, character);
-    await vscode.window.showTextDocument(vscode.Uri.parse(finding.uri), { selection });
+    const file = vscode.Uri.parse(finding.uri);
+    if (finding.cell === null) {
+      // Unlike `showTextDocument`, this takes the file's usual editor.
+      await vscode.commands.executeCommand("vscode.open", file, { selection });
+    } else {
+      const notebook = await vscode.workspace.openNotebookDocument(file);
+      await vscode.window.showTextDocument(notebook.cellAt(finding.cell).document, { selection });
+    }
   }
 
   getChildren(parent?: Row): Row[] {
@@ -88,9 +95,10 @@ export class FindingsView implements vscode.TreeDataProvider<Row>, vscode.Dispos
   }
 }
 
-function shortened(title: string): string {
-  const characters = Array.from(title);
-  return characters.length > LONGEST_LABEL ? `${characters.slice(0, LONGEST_LABEL - 1).join("").trimEnd()}…` : title;
+/** The end of a name tells more than its start. */
+function shortened(name: string): string {
+  const characters = Array.from(name);
+  return characters.length > LONGEST_NAME ? `…${characters.slice(1 - LONGEST_NAME).join("")}` : name;
 }
 
 function fileItem(uri: string): vscode.TreeItem {
@@ -103,16 +111,18 @@ function fileItem(uri: string): vscode.TreeItem {
   return item;
 }
 
+/** The place comes first, since the end of a row is cut off in a narrow side bar. */
 function findingItem(finding: Finding, grouped: boolean): vscode.TreeItem {
-  const { title, severity, confidence, flaggedBy, dispute, scope } = finding;
+  const { title, severity, confidence, flaggedBy, dispute, outdated, scope, cell } = finding;
   const [icon, colour] = ICONS[severity];
   const file = scope === "project" ? "project" : vscode.workspace.asRelativePath(vscode.Uri.parse(finding.uri));
-  const line = scope === "line" ? `:${finding.range.start.line + 1}` : "";
+  const line = `${cell === null ? "" : ` cell ${cell + 1}`}${scope === "line" ? `:${finding.range.start.line + 1}` : ""}`;
+  const place = grouped ? line.replace(/^:/, "line ").trim() || scope : shortened(path.basename(file)) + line;
   const verdict = `${severity}, ${Math.round(confidence * 100)}% confidence, flagged by ${flaggedBy}`;
-  const item = new vscode.TreeItem(shortened(title));
+  const item = new vscode.TreeItem(place);
   item.id = `${finding.uri} ${finding.id}`;
-  item.description = `${grouped ? line.replace(":", "line ") || scope : path.basename(file) + line} · ${flaggedBy}`;
-  // A plain string, since reviewers' words must not be read as Markdown.
+  item.description = `${outdated ? "(outdated) " : ""}${title} · ${flaggedBy}`;
+  // This is a plain string, since reviewers' words must not be read as Markdown.
   item.tooltip = [title, file + line, verdict, dispute && `Disputed: ${dispute}`].filter(Boolean).join("\n");
   item.iconPath = new vscode.ThemeIcon(icon, new vscode.ThemeColor(colour));
   item.contextValue = "finding";

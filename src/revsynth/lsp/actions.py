@@ -9,7 +9,7 @@ from revsynth.lsp import commands
 from revsynth.lsp.diagnostics import diagnostic, headline
 from revsynth.lsp.ranges import edited_range, issue_range
 from revsynth.lsp.suggestions import Changes, proposals
-from revsynth.lsp.workspace import Shown, Workspace, path_of
+from revsynth.lsp.workspace import Shown, Workspace
 from revsynth.reports.wording import one_line
 
 KINDS = [types.CodeActionKind.QuickFix, types.CodeActionKind.Source]
@@ -22,8 +22,8 @@ def code_actions(
     params: types.CodeActionParams, workspace: Workspace, *, with_versions: bool
 ) -> list[types.CodeAction]:
     """For the issues on the selected lines: fixes first, then the rest."""
-    uri, path, context = params.text_document.uri, path_of(params.text_document.uri), params.context
-    selected = (each for each in workspace.shown(path) if _is_selected(each, params.range, workspace))
+    uri, path, context = params.text_document.uri, workspace.file_of(params.text_document.uri), params.context
+    selected = (each for each in workspace.shown_in(uri) if _is_selected(each, params.range, workspace))
     actions = [
         action
         for each in islice(selected, _MOST_ISSUES)

@@ -14,7 +14,7 @@ from revsynth.lsp.diagnostics import headline
 from revsynth.lsp.reviews import Reviews
 from revsynth.lsp.session import Session
 from revsynth.lsp.suggestions import as_diff, proposals, proposed_text
-from revsynth.lsp.workspace import Shown, path_of
+from revsynth.lsp.workspace import Shown
 from revsynth.reports.explain import explanation
 from revsynth.reports.view import View
 from revsynth.reports.wording import short_id
@@ -99,8 +99,7 @@ class Commands:
 
     async def _explain(self, arguments: Sequence[Any]) -> Json:
         shown = self._finding(arguments)
-        project = shown.snapshot.project
-        view = View(project.tree, project.config, width=_PAGE_WIDTH)
+        view = View(shown.snapshot.shown_tree, shown.snapshot.project.config, width=_PAGE_WIDTH)
         text = await asyncio.to_thread(explanation, shown.saved, shown.snapshot.review, view)
         await self._show(f"{short_id(shown.issue)}.txt", text)
         return {"text": text}
@@ -130,7 +129,7 @@ class Commands:
     def _path(self, arguments: Sequence[Any]) -> Path | None:
         """Without a URI, the file that was last opened or edited."""
         uri = as_text(_nth(arguments, 0))
-        return path_of(uri) if uri else self._session.last_used
+        return self._session.findings.file_of(uri) if uri else self._session.last_used
 
     def _finding(self, arguments: Sequence[Any]) -> Shown:
         uri, fingerprint = as_text(_nth(arguments, 0)), as_text(_nth(arguments, 1))

@@ -1,5 +1,6 @@
 """Issues as diagnostics."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
@@ -29,14 +30,23 @@ _SEVERITIES: dict[Severity, types.DiagnosticSeverity] = {
 _one_line = lru_cache(maxsize=4 * MOST_PER_FILE)(one_line)
 
 
-def diagnostics_of(path: Path, workspace: Workspace) -> list[types.Diagnostic]:
+def diagnostics_of(path: Path, workspace: Workspace) -> list[types.PublishDiagnosticsParams]:
+    """There is one entry for a file with issues, or for each such cell of an open notebook."""
     shown = list(islice(workspace.shown(path), MOST_PER_FILE + 1))
-    found = [diagnostic(each, workspace) for each in shown[:MOST_PER_FILE]]
+    marks = [(each.document, diagnostic(each, workspace)) for each in shown[:MOST_PER_FILE]]
     if len(shown) > MOST_PER_FILE:
         top = types.Range(types.Position(0, 0), types.Position(0, 0))
         note = f"Only the {MOST_PER_FILE - 1:,} most urgent issues in this file are marked."
-        found[-1] = types.Diagnostic(top, note, types.DiagnosticSeverity.Information, source=SOURCE)
-    return found
+        marks[-1] = (
+            marks[0][0],
+            types.Diagnostic(top, note, types.DiagnosticSeverity.Information, source=SOURCE),
+        )
+    by_document = defaultdict(list)
+    for document, mark in marks:
+        by_document[document.uri, document.version].append(mark)
+    return [
+        types.PublishDiagnosticsParams(uri, found, version) for (uri, version), found in by_document.items()
+    ]
 
 
 def diagnostic(shown: Shown, workspace: Workspace) -> types.Diagnostic:

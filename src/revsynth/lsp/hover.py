@@ -10,8 +10,8 @@ from lsprotocol import types
 
 from revsynth.lsp.diagnostics import is_outdated, is_web_link
 from revsynth.lsp.ranges import issue_range
-from revsynth.lsp.workspace import Workspace, path_of
-from revsynth.model import Finding, Issue
+from revsynth.lsp.workspace import Workspace
+from revsynth.model import Finding, Issue, Location
 from revsynth.reports.markdown_text import escape_line, fenced, inline_code
 from revsynth.reports.wording import dispute, one_line, reviewer_label, short_id, where
 
@@ -26,7 +26,7 @@ def hover(params: types.HoverParams, workspace: Workspace) -> types.Hover | None
 
     issues = (
         each.issue
-        for each in workspace.shown(path_of(params.text_document.uri))
+        for each in workspace.shown_in(params.text_document.uri)
         if is_under_pointer(issue_range(each.issue, each.document.lines, workspace.unit))
     )
     cards = ["\n\n".join(_paragraphs(issue)) for issue in islice(issues, _MOST_ISSUES)]
@@ -60,8 +60,15 @@ def _paragraphs(issue: Issue) -> Iterator[str]:
 
 def _other_places(issue: Issue) -> list[str]:
     """Bots anchor one fault at its definition, its caller or its test."""
-    places = dict.fromkeys(where(member) for member in issue.members if member.is_posted)
+    posted = (member for member in issue.members if member.is_posted)
+    places = dict.fromkeys(
+        place for member in posted for place in (where(member), *map(_where, member.related))
+    )
     return [place for place in places if place != where(issue)][:_MOST_OPINIONS]
+
+
+def _where(place: Location) -> str:
+    return f"{place.file}:{place.line}" if place.line else place.file
 
 
 def _opinions(issue: Issue) -> Iterator[str]:

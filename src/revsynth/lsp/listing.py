@@ -2,6 +2,9 @@
 
 import heapq
 from collections import Counter
+from pathlib import Path
+
+from lsprotocol import types
 
 from revsynth.lsp.diagnostics import flagged_by, headline, is_outdated
 from revsynth.lsp.ranges import issue_range
@@ -19,10 +22,10 @@ _MOST_LISTED = 2000
 
 def listing(workspace: Workspace) -> Json:
     snapshots = workspace.snapshots()
-    shown = [each for path in workspace.paths() for each in workspace.shown(path)]
-    first = heapq.nsmallest(_MOST_LISTED, shown, key=lambda each: rank(each.saved))
+    shown = [(path, each) for path in workspace.paths() for each in workspace.shown(path)]
+    first = heapq.nsmallest(_MOST_LISTED, shown, key=lambda each: rank(each[1].saved))
     return {
-        "findings": [_entry(each, workspace) for each in first],
+        "findings": [_entry(path, each, workspace) for path, each in first],
         "total": len(shown),
         "reviewed": any(snapshot.review.runs for snapshot in snapshots),
         "problems": list(
@@ -32,13 +35,18 @@ def listing(workspace: Workspace) -> Json:
     }
 
 
-def _entry(shown: Shown, workspace: Workspace) -> Json:
+def _entry(path: Path, shown: Shown, workspace: Workspace) -> Json:
     issue = shown.issue
+    cell, marked = issue.anchor.cell, issue_range(issue, shown.document.lines, workspace.unit)
+    if cell and path not in workspace.notebooks:
+        start = types.Position((issue.anchor.cell_line or 1) - 1, 0)
+        marked = types.Range(start, start)
     return {
         "id": issue.fingerprint,
-        "uri": shown.document.uri,
-        "range": issue_range(issue, shown.document.lines, workspace.unit),
-        "scope": "project" if issue.file is None else "file" if issue.line is None else "line",
+        "uri": workspace.uri_of(path) if path in workspace.notebooks else shown.document.uri,
+        "cell": cell and cell - 1,
+        "range": marked,
+        "scope": "project" if issue.file is None else "line" if issue.line or cell else "file",
         "title": headline(issue),
         "severity": issue.severity,
         "confidence": issue.confidence,

@@ -17,6 +17,7 @@ from pygls.exceptions import JsonRpcException
 
 from revsynth.errors import PASSED, RevsynthError
 from revsynth.lsp.session import Session
+from revsynth.lsp.workspace import path_of
 from revsynth.model import HiddenReason
 from revsynth.reports.wording import count, reason_tally
 from revsynth.service.editor.folder import Folder
@@ -45,8 +46,10 @@ class Reviews:
     def review_staged(self, folder: Folder) -> None:
         self._session.start(self._review_staged(folder))
 
-    def lint_saved(self, folder: Folder, path: Path) -> None:
-        if folder.settings.lint_on_save and self._is_trusted:
+    def lint_saved(self, uri: str) -> None:
+        path = path_of(uri)
+        folder = self._session.findings.folder_of(path)
+        if path and folder and folder.settings.lint_on_save and self._is_trusted:
             self._session.start(self._on_save(folder, path))
 
     def cancel(self) -> None:

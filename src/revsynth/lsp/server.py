@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
@@ -11,6 +12,7 @@ from pygls.uris import to_fs_path
 from revsynth.lsp import actions, listing
 from revsynth.lsp.commands import Commands
 from revsynth.lsp.hover import hover
+from revsynth.lsp.notebooks import follow_notebooks
 from revsynth.lsp.reviews import Reviews
 from revsynth.lsp.session import Session
 from revsynth.lsp.workspace import Document, path_of
@@ -29,7 +31,8 @@ def serve() -> NoReturn:
     commands.register()
     _follow_lifecycle(session)
     _follow_folders(session)
-    _follow_documents(session, reviews)
+    _follow_documents(session, reviews.lint_saved)
+    follow_notebooks(session, reviews.lint_saved)
     _answer_requests(session)
     session.start_io()
     commands.close()
@@ -76,7 +79,7 @@ def _follow_folders(session: Session) -> None:
             session.start(reconfigure(folder))
 
 
-def _follow_documents(session: Session, reviews: Reviews) -> None:
+def _follow_documents(session: Session, on_save: Callable[[str], None]) -> None:
     findings = session.findings
 
     def update(uri: str, text: str, version: int) -> None:
@@ -100,9 +103,7 @@ def _follow_documents(session: Session, reviews: Reviews) -> None:
 
     @session.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def saved(params: types.DidSaveTextDocumentParams) -> None:
-        path = path_of(params.text_document.uri)
-        if path and (folder := findings.folder_of(path)):
-            reviews.lint_saved(folder, path)
+        on_save(params.text_document.uri)
 
     @session.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def closed(params: types.DidCloseTextDocumentParams) -> None:

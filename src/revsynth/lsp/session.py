@@ -22,6 +22,14 @@ from revsynth.service.editor.settings import SECTION, read_settings
 from revsynth.system.values import Json
 from revsynth.system.version import __version__
 
+_NOTEBOOKS = types.NotebookDocumentSyncOptions(
+    [
+        types.NotebookDocumentFilterWithNotebook(
+            types.NotebookDocumentFilterPattern("**/*.ipynb", scheme="file")
+        )
+    ],
+    save=True,
+)
 _POLL_SECONDS = 0.5
 # However many files there are to look at, that takes at most one part in so many of the time.
 _POLL_RESTRAINT = 50
@@ -30,7 +38,7 @@ _POLL_RESTRAINT = 50
 class Session(LanguageServer):
     def __init__(self) -> None:
         # pygls applies incremental changes wrongly after a form feed, which it takes for a line break.
-        super().__init__("revsynth", __version__, types.TextDocumentSyncKind.Full)
+        super().__init__("revsynth", __version__, types.TextDocumentSyncKind.Full, _NOTEBOOKS)
         self.findings = Workspace()
         # `initializationOptions`, and the settings that the editor last sent unasked.
         self.options: Json = {}
@@ -38,7 +46,7 @@ class Session(LanguageServer):
         self.last_used: Path | None = None
         self.wants_listing = False
         self.was_shut_down = False
-        self._published: dict[Path, str] = {}
+        self._published: dict[Path, set[str]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._loading = asyncio.Lock()
 
@@ -103,15 +111,14 @@ class Session(LanguageServer):
             self._announce()
 
     def publish(self, path: Path) -> None:
-        diagnostics = diagnostics_of(path, self.findings)
-        document, uri = self.findings.open.get(path), self.findings.uri_of(path)
-        old_uri = self._published.pop(path, None)
-        if old_uri and (old_uri != uri or not diagnostics):
-            self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(old_uri, []))
-        if diagnostics:
-            self._published[path] = uri
-            version = document.version if document else None
-            self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))
+        publications = diagnostics_of(path, self.findings)
+        uris = {each.uri for each in publications}
+        for uri in self._published.pop(path, set()) - uris:
+            self.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
+        for each in publications:
+            self.text_document_publish_diagnostics(each)
+        if uris:
+            self._published[path] = uris
 
     def text_changed(self, path: Path) -> None:
         if any(path in snapshot.issues for snapshot in self.findings.snapshots()):

@@ -2,17 +2,19 @@
 
 import heapq
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec.structs import replace
 from pygls.uris import from_fs_path, to_fs_path
 
 from revsynth.errors import RevsynthError
 from revsynth.model import Issue
-from revsynth.service.editor.buffer import Buffer, rank
+from revsynth.service.editor.buffer import Buffer, follow_into_cells, rank
 from revsynth.service.editor.folder import Folder, Snapshot
 from revsynth.source.edits import ColumnUnit
+from revsynth.source.notebook import Notebook
 
 
 @dataclass(kw_only=True)
@@ -21,6 +23,12 @@ class Document(Buffer):
 
     uri: str
     version: int | None = None
+
+
+@dataclass(frozen=True)
+class OpenNotebook:
+    cells: Sequence[Document]
+    code: Notebook
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +54,7 @@ class Workspace:
     unit: ColumnUnit = "utf-16"
     folders: list[Folder] = field(default_factory=list)
     open: dict[Path, Document] = field(default_factory=dict)
+    notebooks: dict[Path, OpenNotebook] = field(default_factory=dict)
 
     def snapshots(self) -> list[Snapshot]:
         return [folder.snapshot for folder in self.folders if folder.snapshot]
@@ -53,6 +62,15 @@ class Workspace:
     def paths(self) -> list[Path]:
         """The files with findings."""
         return list(dict.fromkeys(path for snapshot in self.snapshots() for path in snapshot.issues))
+
+    def file_of(self, uri: str) -> Path | None:
+        """The file of a document, which may be a notebook's cell."""
+        around = (
+            path
+            for path, notebook in self.notebooks.items()
+            if any(cell.uri == uri for cell in notebook.cells)
+        )
+        return next(around, None) or path_of(uri)
 
     def folder_of(self, path: Path | None) -> Folder | None:
         around = [folder for folder in self.folders if path and path.is_relative_to(folder.real_path)]
@@ -83,14 +101,33 @@ class Workspace:
                 seen.add(each.issue.fingerprint)
                 yield each
 
+    def shown_in(self, uri: str) -> Iterator[Shown]:
+        """The issues of one document: a file, or one cell of a notebook."""
+        path = self.file_of(uri)
+        is_cell = path in self.notebooks
+        return (each for each in self.shown(path) if not is_cell or each.document.uri == uri)
+
     def find(self, uri: str, fingerprint: str) -> Shown:
-        for each in self.shown(path_of(uri)):
+        for each in self.shown(self.file_of(uri)):
             if each.issue.fingerprint == fingerprint:
                 return each
-        raise RevsynthError("that finding is no longer there")
+        raise RevsynthError("that issue is no longer there")
 
     def _shown(self, path: Path, snapshot: Snapshot) -> Iterator[Shown]:
         issues = snapshot.issues[path]
         saved = snapshot.project.tree.lines(issues[0].file or "")
+        if (notebook := self.notebooks.get(path)) and notebook.cells:
+            followed = follow_into_cells(issues, saved, notebook.code)
+            return (_in_cell(moved, notebook, issue, snapshot) for moved, issue in followed)
         document = self.open.get(path) or Document(saved, uri=self.uri_of(path))
         return (Shown(moved, document, issue, snapshot) for moved, issue in document.follow(issues, saved))
+
+
+def _in_cell(moved: Issue, notebook: OpenNotebook, saved: Issue, snapshot: Snapshot) -> Shown:
+    """An issue that names no cell is shown on the first."""
+    cell = moved.anchor.cell
+    members = tuple(
+        replace(each, line=each.cell_line if each.cell == cell else None) for each in moved.members
+    )
+    document = notebook.cells[min(cell or 1, len(notebook.cells)) - 1]
+    return Shown(replace(moved, members=members), document, saved, snapshot)

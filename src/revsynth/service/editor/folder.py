@@ -9,18 +9,19 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from revsynth.config import CONFIG_FILES, Config
 from revsynth.errors import RevsynthError
-from revsynth.identity.report_file import ReportFile
+from revsynth.identity.sources import Sources
 from revsynth.model import Issue, Review, Run
-from revsynth.service.editor.problems import is_removed, problems_of, reason_of
+from revsynth.service.editor.fixes import without_answered
+from revsynth.service.editor.listed_reports import read_listed
+from revsynth.service.editor.problems import problems_of, reason_of
+from revsynth.service.editor.report_file import ReportFile
 from revsynth.service.editor.settings import Settings
 from revsynth.service.inputs import Input, find_inputs, read_runs
-from revsynth.service.pipeline import Outcome, run_pipeline
+from revsynth.service.pipeline import Outcome, run_pipeline, triage
 from revsynth.service.project import Project, open_project
-from revsynth.source.edits import with_replaced_lines
+from revsynth.service.storing import is_configured
 from revsynth.source.tree import SourceTree, find_root
 from revsynth.store.baseline import FORMAT_VERSION, Baseline
 from revsynth.store.folder import COLLECTED, FINDINGS, stored_reports
@@ -37,6 +38,8 @@ _UNKNOWN: Stamp = (-1, -1, -1)
 class Snapshot:
     project: Project
     review: Review
+    # This is the only tree that a page may quote, since its secrets are masked.
+    shown_tree: SourceTree
     # In priority order, by real path. An issue about no file is under the report that it came from.
     issues: Mapping[Path, Sequence[Issue]]
     # The folder's hidden issues, and the shown ones in the rest of its repository.
@@ -84,7 +87,8 @@ class Folder:
         self._loaded_from, self._stamps = (settings, (inputs, missing)), stamps
         errors = [*missing, *self._reopen()]
         project = dataclasses.replace(self._project, config=settings.tightened(self._project.config))
-        self._reports = {each: self._read(each) for each in inputs}
+        sources = Sources(project.tree.lines)
+        self._reports = {each: self._read(each, sources) for each in inputs}
         reports = [report for _, report, _ in self._reports.values()]
         errors += [error for _, _, error in self._reports.values() if error]
 
@@ -93,9 +97,12 @@ class Folder:
         self._stamps = {path: stamps[path] if path in stamps else _stamp(path, started) for path in watched}
         self._stamps |= {each.path: stamp for each, (stamp, _, _) in self._reports.items() if each.path}
 
-        runs = [run for report in reports for run in report.anchored(project.tree)]
-        gone = sum(_size(report.runs) for report in reports) - _size(runs)
-        return self._snapshot(run_pipeline(runs, project), gone, errors)
+        present, gone = [], []
+        for report in reports:
+            now, lost = report.anchored(project.tree, sources)
+            present += now
+            gone += lost
+        return self._snapshot(run_pipeline(present, project), triage(gone, project.config).issues, errors)
 
     def _inputs(self, settings: Settings) -> tuple[list[Input], list[str]]:
         """The reports that exist, and complaints about those that do not."""
@@ -122,57 +129,65 @@ class Folder:
             return [str(error)]
         return []
 
-    def _read(self, source: Input) -> tuple[Stamp, ReportFile, str | None]:
+    def _read(self, source: Input, sources: Sources) -> tuple[Stamp, ReportFile, str | None]:
         """An unchanged report is never read again: its line numbers would be taken to mean today's text."""
-        stamp, tree = _stamp(Path(source.path or "")), self._project.tree
+        stamp = _stamp(Path(source.path or ""))
         old_stamp, old, old_error = self._reports.get(source, (_UNKNOWN, ReportFile(), None))
         if stamp == old_stamp:
             return stamp, old, old_error
         try:
-            ran_in = None if self.real_path == self.root else str(self.real_path)
-            runs = read_runs([Input(source.path, source.engine, ran_in=ran_in)], tree)
+            runs = self._runs_of(source, stamp[0] if stamp else 0, sources)
         except RevsynthError as error:
             return stamp, old, str(error)
-        runs = [
-            replace(
-                run, findings=tuple(with_replaced_lines(f, tree.lines(f.file or "")) for f in run.findings)
-            )
-            for run in runs
-        ]
         # A run with a scope is a record that `check` kept, so the file itself is sound.
         if not runs or any(run.status != "failed" or run.scope for run in runs):
-            return stamp, old.renewed(runs, tree), None
+            return stamp, old.renewed(runs, sources), None
         name = source.name.removeprefix(f"{self.real_path}{os.sep}")
         trouble = f"{name} is not usable: {reason_of(runs[0])}"
         if _size(old.runs):
             return stamp, old, f"{trouble}. Its last good findings are shown."
-        return stamp, old.renewed(runs, tree), trouble
+        return stamp, old.renewed(runs, sources), trouble
 
-    def _snapshot(self, outcome: Outcome, gone: int, errors: Sequence[str]) -> Snapshot:
+    def _runs_of(self, source: Input, written_ns: int, sources: Sources) -> list[Run]:
+        if source.path in stored_reports(self.root):
+            return read_runs([source], self._project.tree)
+        ran_in = None if self.real_path == self.root else str(self.real_path)
+        return read_listed(
+            dataclasses.replace(source, ran_in=ran_in), written_ns, self._project.tree, sources
+        )
+
+    def _snapshot(self, outcome: Outcome, lost: Sequence[Issue], errors: Sequence[str]) -> Snapshot:
         project, review = outcome.project, outcome.review
         sources = {
             (f.reviewer, f.engine): run.source for run in outcome.runs for f in run.findings if not f.file
         }
         real_path = cache(lambda name: Path(os.path.realpath(self.root / name)))
-        is_inside = cache(lambda path: path.is_relative_to(self.real_path))
+        is_inside = cache(lambda file: file is None or real_path(file).is_relative_to(self.real_path))
         issues, hidden, elsewhere = defaultdict(list), [], []
+        gone = sum(is_inside(issue.file) for issue in lost)
         for issue in (*review.issues, *review.hidden):
             path = real_path(issue.file or sources.get((issue.lead.reviewer, issue.lead.engine)) or FINDINGS)
-            if issue.file and not is_inside(path):
+            if not is_inside(issue.file):
                 elsewhere += [] if issue.hidden else [(path, issue)]
             elif issue.hidden:
                 hidden.append((path, issue))
+            elif standing := without_answered(issue, project.tree.lines(issue.file or "")):
+                issues[path].append(standing)
             else:
-                issues[path].append(issue)
+                gone += 1
         unexplained = (
             run
-            for run in review.runs
+            for run in outcome.runs
             if run.status != "ok"
-            and not is_removed(run, project.config)
+            and (
+                run.scope is None
+                or run.source == str(self.root / COLLECTED)
+                or is_configured(run, project.config)
+            )
             and not any(reason_of(run) in error for error in errors)
         )
         problems = [*errors, *outcome.warnings, *problems_of(unexplained)]
-        return Snapshot(project, review, dict(issues), hidden, elsewhere, gone, errors, problems)
+        return Snapshot(project, review, outcome.shown_tree, dict(issues), hidden, elsewhere, gone, errors, problems)
 
 
 def _stamp(path: Path, read_since: int | None = None) -> Stamp:

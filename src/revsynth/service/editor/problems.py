@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from revsynth.config import Config
 from revsynth.model import UNNAMED_ENGINE, Run
 from revsynth.reports.wording import name_of, one_line
 
@@ -26,16 +25,3 @@ def problems_of(runs: Iterable[Run]) -> list[str]:
 
 def reason_of(run: Run) -> str:
     return one_line(run.reason or "no reason given", _LONGEST_REASON)
-
-
-def is_removed(run: Run, config: Config) -> bool:
-    """Whether `check` stored this run of a reviewer that the settings no longer name."""
-    from revsynth.tools.base.catalog import presets
-
-    # Where the settings name no linter, the presets that are installed run.
-    linters = config.reviewers or (() if run.status == "skipped" else presets())
-    return (
-        run.scope is not None
-        and run.reviewer not in linters
-        and run.engine not in map(str.lower, config.engines)
-    )

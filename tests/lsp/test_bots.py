@@ -1,0 +1,80 @@
+"""What review bots said on a pull request, as `revsynth collect` stores it."""
+
+import pytest
+
+from tests.lsp.editor import lines, span
+from tests.lsp.samples import SOURCE
+
+LINK = "https://github.com/acme/shop/pull/7#discussion_r"
+QUERY = SOURCE.splitlines()[5]
+FAULT = "`find` formats `name` into the SQL `query`, so a crafted `name` allows SQL injection through `db.execute`."
+
+
+def comment(number, login, body, path, line, code, **more):
+    return {
+        "id": number,
+        "user": {"login": f"{login}[bot]", "type": "Bot"},
+        "body": body,
+        "path": path,
+        "line": line,
+        "original_line": line,
+        "side": "RIGHT",
+        "diff_hunk": f"@@ -0,0 +{line},1 @@\n+{code}",
+        "html_url": f"{LINK}{number}",
+        **more,
+    }
+
+
+@pytest.fixture
+def collected(editor, work):
+    def show(*comments):
+        work.write("app.py", SOURCE)
+        work.write("web.py", "def page(name):\n    return find(db, name)\n")
+        work.write("comments.json", list(comments))
+        work.run("merge", "comments.json", "--format", "sarif", "-o", ".revsynth/collected.sarif")
+        editor.add_folder(work.root)
+        return work.root / "app.py"
+
+    return show
+
+
+def test_a_comment_shows_its_link_and_its_suggestion_is_previewed_once(editor, collected):
+    body = f"{FAULT}\n\n```suggestion\n    check(name)\n{QUERY}\n```"
+    app = collected(comment(1, "gemini-code-assist", body, "app.py", 6, QUERY))
+
+    [mark] = editor.marks(app)
+    editor.open(app)
+    editor.edit(app, "\n" + SOURCE)
+
+    assert mark["codeDescription"] == {"href": f"{LINK}1"}
+    assert f"[gemini]({LINK}1)" in editor.hover(app, 6, 10)
+    suggested = editor.previewed(app, 6)
+    assert suggested == "\n" + SOURCE.replace(QUERY, f"    check(name)\n{QUERY}")
+    assert editor.edit(app, suggested) == []
+
+
+def test_an_issue_shows_every_place_that_a_bot_gave_it(editor, work, collected):
+    app = collected(
+        comment(1, "gemini-code-assist", FAULT, "app.py", 6, QUERY),
+        comment(2, "greptile-apps", FAULT, "web.py", 2, "    return find(db, name)"),
+    )
+    editor.marks(app, 1)
+    editor.open(app)
+
+    [mark] = editor.edit(app, "\n" + SOURCE)
+
+    [other] = (each["location"] for each in mark["relatedInformation"])
+    assert (other["uri"], span(other)[0]) == ((work.root / "web.py").as_uri(), 1)
+    assert "**Also at:** `web.py:2`" in editor.hover(app, 6, 10)
+
+
+def test_an_outdated_comment_keeps_its_line_and_is_marked(editor, collected):
+    body = f"{FAULT}\n\n```suggestion\n    query = None\n```"
+    app = collected(comment(1, "gemini-code-assist", body, "app.py", 6, "    query = old") | {"line": None})
+
+    [mark] = editor.marks(app)
+
+    assert (lines([mark]), mark["message"][-18:]) == ([5], "(gemini; outdated)")
+    assert "**Outdated:**" in editor.hover(app, 5, 10)
+    assert editor.listing()["findings"][0]["outdated"]
+    assert editor.previewed(app, 5) is None
