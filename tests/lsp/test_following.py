@@ -17,7 +17,7 @@ TWINS = "def a():\n    run(command)\n    return 1\n\n\ndef b():\n    run(command
         (SOURCE.replace(QUERY, "    if name:\n    " + QUERY), [(6, 16, 6, 60)]),
         (SOURCE.replace(QUERY, QUERY.rstrip() + "  # hmm\n"), [(5, 12, 5, 56)]),
         (SOURCE.replace("query = ", "query="), [(5, 4, 5, 54)]),
-        (QUERY + SOURCE.replace(QUERY, ""), [(0, 12, 0, 56)]),
+        (SOURCE[SOURCE.index("def") :] + SOURCE[: SOURCE.index("def")], [(1, 12, 1, 56)]),
         (SOURCE.replace("'{name}'", "?"), []),
         (SOURCE.replace("query = ", "# query = "), []),
         (SOURCE.replace(QUERY, ""), []),

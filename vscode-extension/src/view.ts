@@ -69,6 +69,7 @@ export class FindingsView implements vscode.TreeDataProvider<Row>, vscode.Dispos
       await vscode.commands.executeCommand("vscode.open", file, { selection });
     } else {
       const notebook = await vscode.workspace.openNotebookDocument(file);
+      await vscode.window.showNotebookDocument(notebook, { preview: true });
       await vscode.window.showTextDocument(notebook.cellAt(finding.cell).document, { selection });
     }
   }

@@ -7,7 +7,8 @@ import shutil
 import signal
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -57,9 +58,7 @@ def shop(repo):  # noqa: F811
 
 @pytest.fixture
 def home(tmp_path):
-    """An environment with none of the developer's editor settings, and without revsynth on PATH."""
-    (tmp_path / "home").mkdir()
-    return {"HOME": str(tmp_path / "home"), "PATH": os.defpath, "LANG": "C.UTF-8"}
+    return _bare_environment(tmp_path)
 
 
 @pytest.fixture(scope="session")
@@ -70,39 +69,64 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=OFFLINE_BROWSER)
 
 
-@pytest.fixture
-def vscode(browser, home, tmp_path, request):
-    """Opens a folder in VS Code with the packaged extension installed, and gives the page."""
-    data, log = tmp_path / "vscode", tmp_path / "vscode.log"
-    (data / "User").mkdir(parents=True)
-    (data / "User/settings.json").write_text(json.dumps(QUIET_SETTINGS))
+@pytest.fixture(scope="session")
+def code_server(tmp_path_factory):
+    """Gives the address of VS Code with the packaged extension installed. Tests share it, as it is slow to start."""
+    folder = tmp_path_factory.mktemp("vscode")
+    env = _bare_environment(folder) | {"EXTENSIONS_GALLERY": "{}"}
     # Its own launcher would take any Node from PATH, and extensions do not start on an older one.
-    command = [EDITORS / "bin/node", EDITORS / "share/code-server/out/node/entry.js", "--user-data-dir", data]
-    command += ["--extensions-dir", data / "extensions", "--disable-telemetry", "--disable-update-check"]
-    env = home | {"EXTENSIONS_GALLERY": "{}"}
+    command = [EDITORS / "bin/node", EDITORS / "share/code-server/out/node/entry.js"]
+    command += ["--extensions-dir", folder / "extensions", "--disable-telemetry", "--disable-update-check"]
+    vsix = PROJECT / "vscode-extension/revsynth.vsix"
+    subprocess.run([*command, "--install-extension", vsix], env=env, check=True, timeout=PATIENCE)
+
+    with ExitStack() as stack:
+
+        @cache
+        def address(trusted):
+            data = folder / ("trusting" if trusted else "asking")
+            (data / "User").mkdir(parents=True)
+            (data / "User/settings.json").write_text(json.dumps(QUIET_SETTINGS))
+            flags = [
+                "--user-data-dir",
+                data,
+                "--bind-addr",
+                "127.0.0.1:0",
+                "--auth",
+                "none",
+                "--disable-proxy",
+            ]
+            flags += ["--disable-workspace-trust"] if trusted else []
+            with (data / "log").open("w") as output:
+                server = subprocess.Popen([*command, *flags], env=env, stdout=output, start_new_session=True)
+            stack.callback(server.wait)
+            stack.callback(os.killpg, server.pid, signal.SIGTERM)
+            return _address(data / "log")
+
+        yield address
+
+
+@pytest.fixture
+def vscode(browser, code_server, request):
+    """Opens a folder in a new window, and gives the page."""
 
     @contextmanager
     def opened(folder, *, trusted=True):
-        vsix = PROJECT / "vscode-extension/revsynth.vsix"
-        subprocess.run([*command, "--install-extension", vsix], env=env, check=True, timeout=PATIENCE)
-        flags = ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-proxy"]
-        flags += ["--disable-workspace-trust"] if trusted else []
-        with log.open("w") as output:
-            server = subprocess.Popen([*command, *flags], env=env, stdout=output, start_new_session=True)
-        page = browser.new_page(viewport={"width": 1360, "height": 600}, device_scale_factor=1.5)
-        page.set_default_timeout(PATIENCE * 1000)
-        try:
-            page.goto(f"{_address(log)}?folder={folder}")
-            yield page
-        finally:
+        with browser.new_page(viewport={"width": 1360, "height": 600}, device_scale_factor=1.5) as page:
+            page.set_default_timeout(PATIENCE * 1000)
+            page.goto(f"{code_server(trusted)}?folder={folder}")
             try:
-                page.screenshot(path=SCREENSHOTS / f"{request.node.name}.png")
-                page.close()
+                yield page
             finally:
-                os.killpg(server.pid, signal.SIGTERM)
-                server.wait()
+                page.screenshot(path=SCREENSHOTS / f"{request.node.name}.png")
 
     return opened
+
+
+def _bare_environment(folder):
+    """It has none of the developer's editor settings, and no revsynth on PATH."""
+    (folder / "home").mkdir()
+    return {"HOME": str(folder / "home"), "PATH": os.defpath, "LANG": "C.UTF-8"}
 
 
 def _address(log):

@@ -247,7 +247,7 @@ def test_a_part_of_a_repository_is_reviewed_while_an_engine_fails(vscode, shop):
         expect(page.locator(".notebookOverlay .squiggly-error")).to_have_count(1)
         run(page, "View: Close All Editors")
         open_view(page).filter(has_text="sales.ipynb cell 2:2").click()
-        expect(position(page)).to_contain_text("Ln 2,")
+        expect(page.locator(".notebookOverlay .monaco-editor.focused .squiggly-error")).to_have_count(1)
         shoot(page, "notebook")
         page.keyboard.press("End")
         page.keyboard.press("ArrowLeft")

@@ -17,6 +17,7 @@ _SUBJECT = re.compile(
 )
 # Some linters point at the start of a statement whose later lines hold the name.
 _STATEMENT_LINES = 100
+_THREE_LOWER = re.compile("[a-z]{3}")
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 
 
@@ -25,6 +26,8 @@ def is_misplaced(finding: Finding, lines: Sequence[str]) -> bool:
     if finding.tool is None or finding.line is None or not lines:
         return False
     if finding.line > len(lines) + 1:
+        return True
+    if not finding.fixes and _ends_badly(finding, lines):
         return True
     # A long line's range may start inside a word, and a fix may turn `elif` into `if`, but no rule does both.
     edits = (
@@ -58,6 +61,14 @@ def _has_word(text: str, name: str) -> bool:
 def _goes_on(line: str, following: str, first: str) -> bool:
     is_deeper = len(following) - len(following.lstrip()) > len(first) - len(first.lstrip())
     return is_deeper or not following.strip() or line.endswith("\\")
+
+
+def _ends_badly(finding: Finding, lines: Sequence[str]) -> bool:
+    """Whether the range ends inside a word or past its line. Some tools are one short, or mark one character."""
+    line, column = finding.end_line or finding.line or 0, finding.end_column or 0
+    if column < 2 or line > len(lines) or (not finding.end_line and column <= (finding.column or 1) + 1):
+        return False
+    return column > len(lines[line - 1]) + 2 or bool(_THREE_LOWER.match(lines[line - 1], column - 2))
 
 
 def _fits_badly(place: Finding | Location, lines: Sequence[str]) -> bool:
