@@ -6,12 +6,31 @@ from functools import lru_cache
 
 from revsynth.identity.memo import Memo
 from revsynth.identity.outline import unformatted
+from revsynth.model import Finding
 from revsynth.source.snippets import MASK
 
 _LONGEST_DESCRIPTION = 300
 # Messages cite line numbers and counts, which shift without the fault changing. Quoted numbers are code.
 _NUMBER = re.compile(r"(`[^`]*`|\"[^\"]*\")|(?<![\w.'])\d+(?![\w'])")
 _QUOTED = re.compile(r"`([^`]+)`|(?<!\w)[\"'‘]([^\"'’]+)[\"'’](?!\w)")  # noqa: RUF001
+_KEYWORDS = frozenset(
+    {
+        "any",
+        "as",
+        "assert",
+        "await",
+        "else",
+        "elif",
+        "except",
+        "global",
+        "goto",
+        "new",
+        "pass",
+        "raise",
+        "return",
+    }
+    | {"self", "this", "throw", "try", "unsafe", "var", "with"}
+)
 _NAME = re.compile(r"[^\W\d]\w*")
 
 
@@ -23,6 +42,16 @@ def claim_of(description: str) -> int:
 
 def shortened(description: str) -> str:
     return " ".join(description.split())[:_LONGEST_DESCRIPTION].rstrip()
+
+
+def is_about_a_name(finding: Finding) -> bool:
+    """Whether it marks just one variable or import and names it, so that its words alone say which is meant."""
+    if not (finding.code and finding.column and finding.end_column) or finding.end_line:
+        return False
+    quoted = _quoted_names(finding.description) - _KEYWORDS
+    uses = (match for match in _NAME.finditer(finding.code) if match[0] in quoted)
+    width = finding.end_column - finding.column
+    return any(len(use[0]) == width and not finding.code.startswith("(", use.end()) for use in uses)
 
 
 def is_same_fault(old: Memo, new: Memo, code: str) -> bool:

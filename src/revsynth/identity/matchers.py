@@ -69,8 +69,18 @@ def _has_lost_its_scope(present: Present, old: Place, new: Place) -> bool:
     return bool(old.scope) and not present.outline(old.file).has_scope(old.scope)
 
 
-def _was_renamed(present: Present, old: Place, new: Place) -> bool:
+def _was_moved_whole(present: Present, old: Place, new: Place) -> bool:
     return _has_lost_its_scope(present, old, new) and _has_left(present, old, new)
+
+
+def _was_carried_along(present: Present, old: Place, new: Place) -> bool:
+    """A short statement with twins is an idiom, like `except:`, and its neighbours tend to be one too."""
+    is_idiom = (old.has_twin or new.has_twin) and old.words.bit_count() <= 2
+    return not is_idiom and _has_left(present, old, new)
+
+
+def _was_renamed_and_edited(present: Present, old: Place, new: Place) -> bool:
+    return _has_lost_its_scope(present, old, new) and _was_carried_along(present, old, new)
 
 
 def _was_edited(least_shared: float) -> Callable[[Present, Place, Place], bool]:
@@ -105,12 +115,13 @@ MATCHERS = (
     # Another part of a long statement was edited.
     _unchanged(lambda at: (at.file, at.scope, at.line, at.before, at.after), _is_not_a_copy),
     _renamed(lambda at: at.definition and (at.definition, at.statement), _has_lost_its_scope),
-    _renamed(lambda at: at.before and (_name(at), at.statement, at.before), _was_renamed),
-    _renamed(lambda at: at.after and (_name(at), at.statement, at.after), _was_renamed),
+    _renamed(lambda at: at.before and (_name(at), at.statement, at.before), _was_moved_whole),
+    _renamed(lambda at: at.after and (_name(at), at.statement, at.after), _was_moved_whole),
     _renamed(
-        lambda at: (at.before or at.after) and (at.file, at.statement, at.before, at.after), _was_renamed
+        lambda at: (at.before or at.after) and (at.file, at.statement, at.before, at.after),
+        _was_renamed_and_edited,
     ),
-    _extracted(lambda at: at.before and at.after and (at.statement, at.before, at.after), _has_left),
+    _extracted(lambda at: at.before and at.after and (at.statement, at.before, at.after), _was_carried_along),
     _edited(lambda at: (at.file, at.scope, at.before, at.after), _was_edited(0.3)),
     _edited(lambda at: at.before and (at.file, at.scope, at.before), _was_edited(0.5)),
     _edited(lambda at: at.after and (at.file, at.scope, at.after), _was_edited(0.5)),

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from revsynth.identity import version_1
-from revsynth.identity.claims import claim_of, is_reworded, is_same_fault, shortened
+from revsynth.identity.claims import claim_of, is_about_a_name, is_reworded, is_same_fault, shortened
 from revsynth.identity.matchers import MATCHERS, Matcher, Place, Present
 from revsynth.identity.memo import Memo
 from revsynth.identity.pairing import Match, Pairing
@@ -16,8 +16,7 @@ from revsynth.identity.sources import LinesOf, Sources
 from revsynth.matching.advisories import advisory_keys
 from revsynth.model import Finding, Issue
 from revsynth.source.snippets import MASK
-
-_SECRET = "hardcoded-secret"
+from revsynth.tools.base.catalog import tool_named
 
 
 @dataclass(frozen=True)
@@ -41,8 +40,9 @@ class _Sighting(Struct, frozen=True, gc=False):
     claims: tuple[Hashable, ...]
     places: tuple[Place, ...]
     line: int | None
-    # Only a present issue has this: its line as the reviewer saw it.
+    # Only a present issue has these. The code is its line as the reviewer saw it.
     code: str = ""
+    is_about_a_name: bool = False
 
 
 def memo_of(issue: Issue, sources: Sources) -> Memo:
@@ -71,7 +71,11 @@ def recognise(
         return {}
     past = past or Past()
     new = [
-        _sighting(memo_of(issue, sources), sources.line_of(issue.anchor), issue.anchor.code or "")
+        replace(
+            _sighting(memo_of(issue, sources), sources.line_of(issue.anchor)),
+            code=issue.anchor.code or "",
+            is_about_a_name=is_about_a_name(issue.anchor),
+        )
         for issue in issues
     ]
     pairing = Pairing([_sighting(memo, past.lines_now.get(n)) for n, memo in enumerate(memos)], new)
@@ -85,12 +89,12 @@ def recognise(
     return pairing.matches
 
 
-def _sighting(memo: Memo, line: int | None, code: str = "") -> _Sighting:
+def _sighting(memo: Memo, line: int | None) -> _Sighting:
     if memo.package and memo.advisories:
         dependency = Finding("", "", "", package=memo.package, advisories=memo.advisories)
         return _Sighting(memo, tuple(advisory_keys(dependency)), (), None)
     places = tuple(Place.of(at, memo.file or "", None if n else line) for n, at in enumerate(memo.places))
-    return _Sighting(memo, (claim_of(memo.description), *memo.claims), places, line, code)
+    return _Sighting(memo, (claim_of(memo.description), *memo.claims), places, line)
 
 
 class _Steps:
@@ -143,6 +147,7 @@ class _Steps:
 
     def without_exact_places(self) -> None:
         step = self._pairing.step
+        step("it is about the same name, in the same function or file", _claims_in_scope, self._has_same_name)
         step("the same advisory for the same package", _claims_in_file, _is_dependency)
         step("the same id", lambda each: filter(None, [each.memo.fingerprint]), _has_same_id)
         step("the same words, in the same file", _claims_in_file, _lacks_place)
@@ -150,9 +155,14 @@ class _Steps:
             step("other words for it, on the next statement", _statements_around, _is_next_to)
             step("other words for it, in the same file", _file_of_prose, _is_reworded_without_place)
 
+    def _has_same_name(self, old: _Sighting, new: _Sighting) -> bool:
+        is_replaced = self._past.is_complete or not any(
+            self._sources.outline(at.file).holds(at) for at in old.places
+        )
+        return new.is_about_a_name and is_replaced and not _is_secret(new)
+
     def _fits(self, matcher: Matcher, old: _Sighting, new: _Sighting) -> bool:
-        # Another value in the same assignment is another secret.
-        if matcher.change == "edited" and (new.memo.topic == _SECRET or MASK in new.code):
+        if matcher.change == "edited" and _is_secret(new):
             return False
         return any(
             matcher.allows(self._present, then, now)
@@ -173,6 +183,16 @@ def _keys(matcher: Matcher, each: _Sighting) -> list[Hashable]:
 
 def _keys_with_claims(matcher: Matcher, each: _Sighting) -> list[Hashable]:
     return [(key, claim) for key in _keys(matcher, each) for claim in each.claims]
+
+
+def _is_secret(each: _Sighting) -> bool:
+    """Another value in the same assignment is another secret, so no edit leaves it the same issue."""
+    scanners = filter(None, map(tool_named, each.memo.linters))
+    return "secret" in each.memo.topic or MASK in each.code or any(tool.finds_secrets for tool in scanners)
+
+
+def _claims_in_scope(each: _Sighting) -> list[Hashable]:
+    return [(at.file, at.scope, claim) for at in each.places[:1] for claim in each.claims]
 
 
 def _claims_in_file(each: _Sighting) -> list[Hashable]:

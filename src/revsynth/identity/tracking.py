@@ -39,9 +39,13 @@ def follow_lines(file: str, old: Sequence[str], new: Sequence[str], flagged: Col
         for line in sorted(doubtful)
         if (code := before.surroundings(line))
     }
-    found = _found(list(places.values()), Outline(file, new), may_rewrap=not is_typed or len(old) != len(new))
+    after = Outline(file, new)
+    found = _found(list(places.values()), after, may_rewrap=not is_typed or len(old) != len(new))
+    found = [now or _pasted(place, before, after) for place, now in zip(places.values(), found, strict=True)]
     survivors = {line: now for line, now in diff.survivors.items() if line not in doubtful}
-    return LineMap(old, new, survivors | {line: now for line, now in zip(places, found, strict=True) if now})
+    taken = set(survivors.values())
+    survivors |= {line: now for line, now in zip(places, found, strict=True) if now and now not in taken}
+    return LineMap(old, new, survivors)
 
 
 def present_lines(findings: Sequence[Finding], file: str, sources: Sources) -> list[int | None]:
@@ -65,6 +69,14 @@ def present_lines(findings: Sequence[Finding], file: str, sources: Sources) -> l
         else by_code.get((each.line, each.code), each.line)
         for each in findings
     ]
+
+
+def _pasted(place: Place, before: Outline, after: Outline) -> int | None:
+    """A line without a twin may have been cut and pasted anywhere. A short one may have been written anew."""
+    lines = after.lines_like(place)
+    return (
+        lines[0] if len(lines) == len(before.lines_like(place)) == 1 and place.words.bit_count() > 2 else None
+    )
 
 
 def _found(places: Sequence[Place], outline: Outline, *, may_rewrap: bool) -> list[int | None]:
