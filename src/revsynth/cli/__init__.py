@@ -24,6 +24,7 @@ _Name = Literal[
     "dismiss",
     "baseline",
     "init",
+    "doctor",
     "cross",
     "lsp",
     "mcp",
@@ -52,6 +53,8 @@ def _load(name: _Name) -> click.Command:  # noqa: C901
             from revsynth.cli.baseline import command
         case "init":
             from revsynth.cli.init import command
+        case "doctor":
+            from revsynth.cli.doctor import command
         case "cross":
             from revsynth.cli.cross import command
         case "lsp":
