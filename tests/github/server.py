@@ -94,7 +94,7 @@ class StandIn:
         self._routes.insert(0, (method, pattern, handler, schema, permission))
 
     def fail(self, method, path_end, *replies):
-        """Answer the next matching requests with `replies`, one each."""
+        """Answer the next matching requests with `replies`, one each. None lets one through."""
         self._script += [(method, path_end, reply) for reply in replies]
 
     def received(self, method, path_end=""):
@@ -136,7 +136,7 @@ class StandIn:
         for index, (method, path_end, reply) in enumerate(self._script):
             if method == request.method and request.path.endswith(path_end):
                 del self._script[index]
-                if reply.after_effect:
+                if reply and reply.after_effect:
                     self._routed(request)
                 return reply
         return None

@@ -105,12 +105,20 @@ def test_a_missing_permission_is_named_and_not_retried(github, client, waits):
     assert not waits
 
 
-def test_graphql_errors_come_with_status_200(github, client, waits):
-    limited = Reply(200, {"errors": [{"type": "RATE_LIMITED", "message": "Slow down"}]})
+@pytest.mark.parametrize("kind", ["RATE_LIMIT", "RATE_LIMITED"])
+def test_graphql_errors_come_with_status_200(github, client, waits, kind):
+    limited = Reply(200, {"errors": [{"type": kind, "message": "Slow down"}]})
     denied = Reply(200, {"data": {"x": None}, "errors": [{"type": "FORBIDDEN", "message": "No"}]})
     github.fail("POST", "/graphql", limited, denied)
     error = failure(client.graphql, "query", {})
     assert (type(error), error.reasons, waits) == (PermissionDeniedError, ("No",), [60])
+
+
+def test_pages_that_go_round_in_a_circle_are_not_taken_for_the_whole_list(github, client):
+    github.fail(
+        "GET", "/things", Reply(200, [1], {"link": f'<{github.url}/things?per_page=100>; rel="next"'})
+    )
+    assert "circle" in str(failure(lambda: list(client.pages("/things"))))
 
 
 def test_a_renamed_repository_is_followed(github, client):

@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass, field
 
 from tests.github.server import refusal
+from tests.pull_request.hub_discussion import LONGEST_BODY, VIEWER, Discussion
+from tests.pull_request.hub_graphql import QueryError, answer
 from tests.support import Workspace
 
 NAME = "acme/shop"
 URL = f"https://github.com/{NAME}"
 
-_LONGEST_BODY = 65536
+_FORBIDDEN = {"type": "FORBIDDEN", "message": "Resource not accessible by integration"}
 _SIDE = {"enum": ["LEFT", "RIGHT"]}
 _COMMENT = {
     "type": "object",
@@ -49,6 +51,10 @@ class Pull:
     without_patch: tuple = ()
     reviews: list = field(default_factory=list)
     threads: list = field(default_factory=list)
+    # These are the comments on the pull request as a whole.
+    general: list = field(default_factory=list)
+    body: str | None = None
+    editor: dict | None = None
 
     def comments(self, review=-1):
         """Where the inline comments of a review are."""
@@ -64,11 +70,14 @@ class Hub:
         self._commit(files, "refs/heads/main")
         path, read = f"/repos/{NAME}/pulls", "pull-requests: read"
         github.route("GET", path, self._list, permission=read)
-        github.route("GET", path + "/{number}", self._found(self._get), permission=read)
-        github.route("GET", path + "/{number}/files", self._found(self._files), permission=read)
-        create, write = self._found(self._create_review), "pull-requests: write"
+        github.route("GET", path + "/{number}", self.found(self._get), permission=read)
+        github.route("GET", path + "/{number}/files", self.found(self._files), permission=read)
+        create, write = self.found(self._create_review), "pull-requests: write"
         github.route("POST", path + "/{number}/reviews", create, schema=_REVIEW, permission=write)
         github.route("POST", "/graphql", self._graphql)
+        self.discussion = Discussion(self, NAME)
+        # An older server lacks these GraphQL fields.
+        self.lacks = ()
 
     def clone(self, folder, *options):
         """Its remote is GitHub by name, and the bare repository in fact."""
@@ -106,12 +115,12 @@ class Hub:
         self.author.git("push", "--quiet", str(self.bare.root), *(f"+HEAD:{ref}" for ref in refs))
         return commit
 
-    def _found(self, handler):
-        def answer(request):
+    def found(self, handler):
+        def for_pull(request):
             pull = self.pulls.get(int(request.params["number"]))
             return handler(request, pull) if pull else refusal(404, "Not Found")
 
-        return answer
+        return for_pull
 
     def _list(self, request):
         wanted = [p for p in self.pulls.values() if f"{p.owner}:{p.branch}" == request.query["head"]]
@@ -122,7 +131,7 @@ class Hub:
         return {
             "number": pull.number,
             "title": pull.title,
-            "body": None,
+            "body": pull.body,
             "state": pull.state,
             "html_url": f"{URL}/pull/{pull.number}",
             "base": {"ref": "main", "sha": self.bare.git("rev-parse", "main"), "repo": home},
@@ -146,41 +155,34 @@ class Hub:
 
     def _create_review(self, request, pull):
         review, patches = request.body, self._patches(pull, request.body["commit_id"])
-        if any(len(each["body"]) > _LONGEST_BODY for each in (review, *review["comments"])):
+        if any(len(each["body"]) > LONGEST_BODY for each in (review, *review["comments"])):
             return refusal(422, "Unprocessable Entity", ["Body is too long (maximum is 65536 characters)"])
         if not all(_is_in_a_hunk(each, patches.get(each["path"]) or "") for each in review["comments"]):
             return refusal(422, "Unprocessable Entity", ["Line could not be resolved"])
-        url = f"{URL}/pull/{pull.number}#pullrequestreview-{len(pull.reviews) + 1}"
-        pull.reviews.append(review | {"url": url, "state": "COMMENTED", "viewerDidAuthor": True})
+        posted = self.discussion.review(pull, VIEWER, review["body"], review["commit_id"])
+        posted |= review
         for comment in review["comments"]:
-            first = {"body": comment["body"], "viewerDidAuthor": True}
-            name = f"T{pull.number}-{len(pull.threads)}"
-            pull.threads.append({"id": name, "isResolved": False, "comments": {"nodes": [first]}})
-        return {"html_url": url}
+            self.discussion.inline(pull, VIEWER, comment["body"], comment["path"], comment["line"])
+        return {"html_url": posted["url"]}
 
     def _graphql(self, request):
         query, variables = request.body["query"], request.body["variables"]
         if query.startswith("mutation"):
             if not self.github.allows("contents: write"):
-                return {
-                    "errors": [{"type": "FORBIDDEN", "message": "Resource not accessible by integration"}]
-                }
+                return {"data": {"resolveReviewThread": None}, "errors": [_FORBIDDEN]}
             [thread] = [t for pull in self.pulls.values() for t in pull.threads if t["id"] == variables["id"]]
             thread["isResolved"] = True
             return {"data": {"resolveReviewThread": {"thread": {"isResolved": True}}}}
+        if not self.github.allows("pull-requests: read"):
+            return {"data": {"repository": {"pullRequest": None}}, "errors": [_FORBIDDEN]}
         pull = self.pulls.get(variables["number"])
         if not pull:
             return {"errors": [{"type": "NOT_FOUND", "message": "Could not resolve to a PullRequest"}]}
-        connection, fields = re.search(r"(reviews|reviewThreads)\(first: 100.*?nodes \{(.*)", query).groups()
-        nodes = pull.reviews if connection == "reviews" else pull.threads
-        start = int(variables["after"] or 0)
-        page = {
-            "pageInfo": {"hasNextPage": start + 100 < len(nodes), "endCursor": str(start + 100)},
-            "nodes": [
-                {key: node[key] for key in node if key in fields} for node in nodes[start : start + 100]
-            ],
-        }
-        return {"data": {"repository": {"pullRequest": {connection: page}}}}
+        fields = {"reviews": pull.reviews, "reviewThreads": pull.threads, "comments": pull.general}
+        try:
+            return {"data": answer(query, variables, fields | {"editor": pull.editor}, self.lacks)}
+        except QueryError as error:
+            return {"errors": [{"message": str(error)}]}
 
 
 def _is_in_a_hunk(comment, patch):

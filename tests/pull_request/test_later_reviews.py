@@ -139,6 +139,11 @@ def test_a_token_that_cannot_resolve_still_posts(hub, clone, pull):
     hub.push(pull, {"app.py": app({30: OVERDRAFT, 50: "more = 1"})})
     clone.run("pr", "1", "--yes")
     assert len(pull.reviews) == 2
+    assert "include 1 whose issue is fixed" in pull.reviews[1]["body"]
+    hub.github.permissions = None
+    hub.push(pull, {"app.py": app({30: OVERDRAFT, 50: "more = 2"})})
+    clone.run("pr", "1", "--yes")
+    assert resolved(pull) == [True, False]
 
 
 def test_a_marker_only_counts_at_the_end_of_a_body():

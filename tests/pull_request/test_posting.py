@@ -2,7 +2,12 @@
 
 import pytest
 
+from revsynth.github.markers import ReviewMarker, marked
+from revsynth.github.pulls import Address
+from revsynth.github.repository import parse_repository
+from revsynth.pull_request.posting import post_once
 from tests.github.server import Reply, refusal
+from tests.pull_request.hub import URL
 from tests.pull_request.shop import ROUNDING, app
 
 
@@ -15,12 +20,22 @@ def pull(hub):
     ("reply", "requests"),
     [(Reply(502, after_effect=True), 1), (Reply(after_effect=True, hang_up=True), 1), (Reply(502), 2)],
 )
-def test_an_unclear_answer_ends_in_exactly_one_review(hub, clone, pull, reply, requests):
+def test_an_unclear_answer_ends_in_exactly_one_review(hub, pull, reply, requests):
     hub.github.fail("POST", "/reviews", reply)
+    body = marked("Text", ReviewMarker(pull.head, "nonce"))
+    payload = {"commit_id": pull.head, "event": "COMMENT", "body": body, "comments": []}
+    with hub.github.client(sleep=lambda seconds: None) as client:
+        posted = post_once(client, Address(parse_repository(URL), 1), "nonce", payload, dict)
+    [review] = pull.reviews
+    assert posted == (review["url"], False)
+    assert len(hub.github.received("POST", "/reviews")) == requests
+
+
+def test_the_user_is_given_the_review_whose_answer_was_lost(hub, clone, pull):
+    hub.github.fail("POST", "/reviews", Reply(502, after_effect=True))
     done = clone.run("pr", "1", "--yes")
     [review] = pull.reviews
     assert review["url"] in done.stderr
-    assert len(hub.github.received("POST", "/reviews")) == requests
 
 
 def test_after_a_422_the_comments_go_in_the_body(hub, clone, pull):

@@ -22,21 +22,25 @@ from revsynth.service.render import render
 def conclude(facts: Gathered, proposal: Proposal, options: Mapping[str, Any]) -> int:
     """Returns the exit code."""
     exam, earlier = proposal.examination, proposal.earlier
-    allow_failures = options["allow_failures"] or exam.project.config.allow_failures
-    warn_about_runs(exam.runs, allow_failures=allow_failures)
+    allow_failures = options["allow_failures"] or exam.outcome.project.config.allow_failures
+    warn_about_runs(exam.outcome.runs, allow_failures=allow_failures)
     if exam.curator_error:
         say(f"curator: {one_line(exam.curator_error, 500)}", level="warning")
     for note in exam.notes:
         say(note, level="warning")
-    if not exam.runs:
+    for gap in facts.posts.gaps:
+        say(f"bots' comments may be repeated, since not all were read: {gap.reason}", level="warning")
+    if not exam.outcome.runs and not proposal.draft.silencers:
         say(f"Nothing to review: no reviewer takes any file in {proposal.draft.plan.extent}.")
         return PASSED
-    if nobody_ran(exam.review.runs):
+    if nobody_ran(exam.outcome.review.runs):
         raise RevsynthError("no reviewer ran, so there is no review")
-    if not any(map(has_run, exam.review.runs)):
+    if exam.outcome.runs and not any(map(has_run, exam.outcome.review.runs)):
         say("Nothing was posted, since no reviewer ran.")
         return PASSED
-    view = terminal_view(exam.project, exam.target.change)
+    view = dataclasses.replace(
+        terminal_view(exam.outcome.project, exam.target.change), tree=exam.outcome.shown_tree
+    )
     if not is_news(proposal, facts.history, len(earlier.fixed)):
         still_open = f"; {count(earlier.still_open, 'thread')} still open" if earlier.still_open else ""
         say(f"Nothing new to say on {facts.address}{still_open}.")

@@ -7,7 +7,7 @@ import click
 
 from revsynth.cli.console import progress, say, write
 from revsynth.cli.options import FILE
-from revsynth.reports.wording import HIDDEN_REASONS, count
+from revsynth.reports.wording import count, reason_tally
 
 
 @click.command("upload")
@@ -48,10 +48,7 @@ def command(file: Path, repo: str | None, dry_run: bool, output: Path | None, **
     for warning in upload.warnings:
         say(warning, level="warning")
     if hidden := upload.analysis.hidden:
-        reasons = (
-            f"{hidden[reason]:,} {words}" for reason, words in HIDDEN_REASONS.items() if hidden[reason]
-        )
-        say(f"Left out {count(hidden.total(), 'hidden issue')}: {', '.join(reasons)}.")
+        say(f"Left out {count(hidden.total(), 'hidden issue')}: {reason_tally(hidden)}.")
     if output:
         write(upload.delivery.sarif, output)
     alerts = f"{count(upload.delivery.alerts, 'alert')} in the category {upload.category}"

@@ -9,7 +9,7 @@ import sarif_om
 
 from revsynth.errors import RevsynthError
 from revsynth.github.analysis import Analysis
-from revsynth.model import Finding, Issue
+from revsynth.model import Issue
 from revsynth.reports import notes
 from revsynth.sarif import nodes, own
 from revsynth.sarif.merged import automation_id
@@ -83,7 +83,7 @@ def _alert(raw: msgspec.Raw, folder: str) -> Json:
     return alert
 
 
-def _message(result: Json, entry: own.Entry[Finding] | None) -> str:
+def _message(result: Json, entry: own.StoredIssue | None) -> str:
     """The message is all that an alert shows of one result, so the advice and the reviewers go into it."""
     paragraphs = [notes.paragraph(msgspec.convert(result["message"]["text"], str))]
     if entry:

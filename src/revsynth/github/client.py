@@ -80,22 +80,28 @@ class Client:
         return self._json(self._request("GET", self._url(path, params), permission=permission))
 
     def pages(
-        self, path: str, params: Mapping[str, str | int] | None = None, *, permission: str = ""
+        self, path: str, params: Mapping[str, str | int] | None = None, *, key: str = "", permission: str = ""
     ) -> Iterator[Any]:
-        """Every item of a list, page after page."""
+        """Every item of a list, page after page. Some answers hold their list under a `key`."""
         url, seen = self._url(path, {"per_page": 100, **(params or {})}), set()
         while url not in seen:
             seen.add(url)
             response = self._request("GET", url, permission=permission)
-            if not isinstance(items := self._json(response), list):
+            items = _object_in(response).get(key) if key else self._json(response)
+            if not isinstance(items, list):
                 raise GitHubError(f"GitHub's answer to GET {url.path} is not a list", response.status_code)
             yield from items
-            if "next" in response.links:
-                url = self._onward(url, response.links["next"]["url"])
+            if "next" not in response.links:
+                return
+            url = self._onward(url, response.links["next"]["url"])
+        raise GitHubError(f"GitHub's pages of {url.path} go round in a circle")
 
     def post(self, path: str, body: object, *, idempotent: bool = False, permission: str = "") -> Any:
         """Unless `idempotent`, it is sent again only if GitHub certainly did not act on it."""
         return self._json(self._request("POST", self._url(path), body, idempotent, permission))
+
+    def patch(self, path: str, body: object, *, permission: str = "") -> Any:
+        return self._json(self._request("PATCH", self._url(path), body, permission=permission))
 
     def graphql(
         self, query: str, variables: Mapping[str, object], *, idempotent: bool = True, permission: str = ""
@@ -225,7 +231,8 @@ def _is_rate_limited(response: httpx.Response) -> bool:
             or any("rate limit" in reason.lower() for reason in _reasons(response))
         )
     is_graphql = response.request.url.path.endswith("/graphql")
-    return response.status_code == 429 or (is_graphql and "RATE_LIMITED" in _error_types(response))
+    is_said = is_graphql and any(kind in ("RATE_LIMIT", "RATE_LIMITED") for kind in _error_types(response))
+    return response.status_code == 429 or is_said
 
 
 def _wait_asked_for(response: httpx.Response, otherwise: float) -> float:

@@ -11,7 +11,7 @@ from typing import Annotated, TypeVar
 import msgspec
 
 from revsynth.errors import RevsynthError
-from revsynth.identity.memory import Memo
+from revsynth.identity.memo import Memo
 
 FORMAT_VERSION = 1
 
@@ -54,6 +54,8 @@ class ReviewMarker(_Stored, frozen=True):
     memos: tuple[Memo, ...] = ()
     # The threads that were resolved as fixed.
     resolved: tuple[str, ...] = ()
+    # This is a digest of the ignore comments, dismissals and settings that the review listed.
+    silencing: str = ""
 
 
 _Marker = TypeVar("_Marker", CommentMarker, ReviewMarker)

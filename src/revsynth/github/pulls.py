@@ -69,6 +69,11 @@ class Address:
     def api_path(self) -> str:
         return f"{self.repository.api_path}/pulls/{self.number}"
 
+    @property
+    def comments_path(self) -> str:
+        """The comments on a pull request as a whole are those of its issue."""
+        return f"{self.repository.api_path}/issues/{self.number}/comments"
+
 
 def parse_reference(reference: str | None, named: str | None, git: Git) -> tuple[Repository, int | None]:
     """What a URL or a number names. With neither, the number is the Actions job's, if it has one."""

@@ -75,7 +75,7 @@ def _described(name: str, issue: Issue, curation_context: CurationContext) -> Js
     return {
         "id": name,
         "place": where(issue),
-        "code": issue.lead.code,
+        "code": issue.anchor.code,
         "severity": issue.severity,
         "confidence": f"{issue.confidence:.0%}",
         "protected": curate.is_protected(issue),

@@ -1,7 +1,7 @@
 """Curation by other means than the rules: a model's decisions, and what earlier reviews have said."""
 
 from collections import defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -16,6 +16,9 @@ from revsynth.pull_request.curation import (
     precedence,
     repeat_of,
 )
+
+# This starts the detail of a discard that a bot has raised.
+RAISED_BY = "already raised by "
 
 # Issues further apart than this cannot share a comment, which sits on one of them.
 _SAME_PLACE = 3
@@ -58,12 +61,16 @@ def decided(
     return comments, discards
 
 
-def without_said(curation: Curation, said: Container[str]) -> Curation:
-    """`said` holds the fingerprints of issues that an earlier review raised."""
+def without_said(
+    curation: Curation, said: Collection[str], bots: Mapping[str, str] | None = None
+) -> Curation:
+    """`said` holds the fingerprints of issues that an earlier review raised, and `bots` names who raised others."""
+    causes = {fingerprint: f"{RAISED_BY}{names}" for fingerprint, names in (bots or {}).items()}
+    causes |= dict.fromkeys(said, "raised in an earlier review")
     comments, discards = [], []
     for comment in curation.comments:
         issues, elsewhere = (
-            tuple(issue for issue in group if issue.fingerprint not in said)
+            tuple(issue for issue in group if issue.fingerprint not in causes)
             for group in (comment.issues, comment.elsewhere)
         )
         if not issues:
@@ -71,8 +78,8 @@ def without_said(curation: Curation, said: Container[str]) -> Curation:
         if issues:
             comments.append(replace(comment, issues=issues, elsewhere=elsewhere))
             discards += [repeat_of(issues[0], issue) for issue in elsewhere]
-        repeated = (issue for issue in (*comment.issues, *comment.elsewhere) if issue.fingerprint in said)
-        discards += [Discard(issue, "duplicate", "raised in an earlier review") for issue in repeated]
+        repeated = (issue for issue in (*comment.issues, *comment.elsewhere) if issue.fingerprint in causes)
+        discards += [Discard(issue, "duplicate", causes[issue.fingerprint]) for issue in repeated]
     counted = {issue.fingerprint for comment in curation.comments for issue in comment.elsewhere}
     discards += [each for each in curation.discards if each.issue.fingerprint not in counted]
     return Curation(in_order(comments), tuple(discards), curation.curator)

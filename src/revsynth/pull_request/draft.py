@@ -4,19 +4,26 @@ import secrets
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import blake2b
 
+import msgspec
 from msgspec.structs import replace
 
 from revsynth.github.markers import CommentMarker, ReviewMarker, marked
-from revsynth.identity.memory import Memo, Memory
+from revsynth.identity.memo import Memo
+from revsynth.identity.recognition import memo_of
+from revsynth.identity.sources import Sources
 from revsynth.model import Issue, Run
 from revsynth.pull_request import comment_parts as parts
 from revsynth.pull_request import markdown_report
 from revsynth.pull_request.comment_body import heading, place, sections
 from revsynth.pull_request.curation import Comment, Curation
+from revsynth.pull_request.decisions import RAISED_BY
 from revsynth.pull_request.follow_up import passage_at
 from revsynth.pull_request.modes import Plan
 from revsynth.reports.markdown_text import escape_line
+from revsynth.reports.silencing import Silencer, as_markdown
 from revsynth.reports.suggestion import suggestion_for
 from revsynth.reports.wording import count
 from revsynth.source.diff import Change
@@ -28,15 +35,16 @@ MOST_INLINE = 30
 LONGEST_BODY = 65536
 
 _ROOM_FOR_TEXT = 40_000
+_ROOM_FOR_BOTS = 5000
 _MOST_MEMOS = 300
 
 
 @dataclass(frozen=True)
 class Placed:
     comment: Comment
-    # As it reads, without the marker.
+    # This is the comment as it reads, without the marker.
     text: str
-    # The lines that it is anchored on; None if it goes in the review's body.
+    # It is anchored on these lines. Without them it goes in the review's body.
     lines: tuple[int, int] | None = None
 
 
@@ -45,22 +53,31 @@ class Draft:
     """What stays the same while comments are dropped or moved."""
 
     tree: SourceTree
+    # This has its secrets masked, and is the only one that a comment may quote.
+    shown_tree: SourceTree
     patches: Change
     commit: str
     plan: Plan
     runs: tuple[Run, ...]
-    # Such as that linters were left out, or that the curator failed.
+    # A note says, for example, that linters were left out or that the curator failed.
     notes: tuple[str, ...] = ()
+    silencers: tuple[Silencer, ...] = ()
     nonce: str = field(default_factory=lambda: secrets.token_hex(8))
 
     @property
     def failed(self) -> tuple[tuple[str, str], ...]:
         return tuple((r.reviewer, r.engine) for r in self.runs if r.status == "failed")
 
+    @property
+    def silencing(self) -> str:
+        """A digest of the silencers that outlasts moved lines. It is empty if there are none."""
+        listed = sorted((each.kind, each.file or "", each.text) for each in self.silencers)
+        return blake2b(msgspec.json.encode(listed), digest_size=8).hexdigest() if listed else ""
+
     def lay_out(self, comments: Sequence[Comment], most_inline: int = MOST_INLINE) -> list[Placed]:
         layout = []
         for comment in comments:
-            suggestion = suggestion_for(comment.issues, self.tree)
+            suggestion = suggestion_for(comment.issues, self.shown_tree)
             lines = self._anchor(comment.lead) if most_inline else None
             # A lone empty line cannot be told from a deletion.
             fixable = lines and suggestion and suggestion.new != ("",) and (suggestion.first, suggestion.last)
@@ -79,11 +96,13 @@ class Draft:
         layout = self.lay_out(curation.comments, most_inline)
         rest = [each.comment for each in layout if not each.lines]
         blocks = list(self._summary(curation, len(rest), len(resolved), still_open))
-        blocks += markdown_report.in_full(rest, self.tree, _ROOM_FOR_TEXT - markdown_report.size(blocks))
+        blocks += markdown_report.in_full(
+            rest, self.shown_tree, _ROOM_FOR_TEXT - markdown_report.size(blocks)
+        )
         body = "\n\n".join(blocks)
         shown = [comment for comment in rest[:_MOST_MEMOS] if place(comment.lead) in body]
         memos = self._memos([*(i for c in shown for i in c.issues), *(i for c in shown for i in c.elsewhere)])
-        marker = ReviewMarker(self.commit, self.nonce, self.failed, memos, tuple(resolved))
+        marker = ReviewMarker(self.commit, self.nonce, self.failed, memos, tuple(resolved), self.silencing)
         while len(marked(body, marker)) > LONGEST_BODY and marker.memos:
             marker = replace(marker, memos=marker.memos[: len(marker.memos) * 3 // 4])
         return {
@@ -113,7 +132,11 @@ class Draft:
         # A program's last words may hold a key or a path, so they stay in the terminal.
         yield from markdown_report.troubles([replace(run, reason=None) for run in self.runs])
         yield from (f"> [!NOTE]\n> {escape_line(note)}" for note in self.notes)
+        if self.silencers:
+            yield as_markdown(self.silencers)
         yield from markdown_report.breakdown(curation.comments)
+        raised = [each for each in curation.discards if each.detail.startswith(RAISED_BY)]
+        yield from markdown_report.left_out(raised, _ROOM_FOR_BOTS)
 
     def _inline(self, comment: Comment, text: str, first: int, last: int) -> Json:
         path, (start, end) = comment.lead.file or "", _span(comment.lead)
@@ -132,8 +155,12 @@ class Draft:
         start_of_range = {"start_line": first, "start_side": "RIGHT"} if first < last else {}
         return {"path": path, **start_of_range, "line": last, "side": "RIGHT", "body": marked(text, marker)}
 
+    @cached_property
+    def _sources(self) -> Sources:
+        return Sources(self.tree.lines)
+
     def _memos(self, issues: Sequence[Issue]) -> tuple[Memo, ...]:
-        return tuple(map(Memory(self.tree.lines).memo, issues[:_MOST_MEMOS]))
+        return tuple(memo_of(issue, self._sources) for issue in issues[:_MOST_MEMOS])
 
     def _anchor(self, issue: Issue) -> tuple[int, int] | None:
         """As much of the issue as one hunk shows."""

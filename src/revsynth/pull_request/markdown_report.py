@@ -67,7 +67,7 @@ def in_full(comments: Sequence[Comment], tree: SourceTree, room: float) -> list[
         + sections(comment, suggestion_for(comment.issues, tree))
         for comment in comments
     )
-    blocks = _fitting(pages, room * 0.8 - _SLACK)
+    blocks = fitting(pages, room * 0.8 - _SLACK)
     if rest := comments[len(blocks) :]:
         items = (one_liner(comment.lead) for comment in rest)
         blocks.append(f"### In brief\n\n{_listed(items, len(rest), room - size(blocks))}")
@@ -90,11 +90,11 @@ def size(blocks: Iterable[str]) -> int:
 
 
 def _listed(items: Iterable[str], total: int, room: float) -> str:
-    lines = _fitting(items, room - _SLACK)
+    lines = fitting(items, room - _SLACK)
     return "\n".join(lines if len(lines) == total else [*lines, f"- and {total - len(lines):,} more"])
 
 
-def _fitting(blocks: Iterable[str], room: float) -> list[str]:
+def fitting(blocks: Iterable[str], room: float) -> list[str]:
     kept = []
     for block in blocks:
         room -= size([block])

@@ -1,13 +1,17 @@
 """Claude: a coloured dot for the severity. Comments by its GitHub Action have no fixed shape."""
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from revsynth.converters.bots import unknown
 from revsynth.converters.bots.markup import Block
 from revsynth.converters.bots.remarks import Bot, Remark, Summary, take_opening, titled_remark
 from revsynth.converters.bots.sections import entries
+from revsynth.system.values import Json, as_object
 
+_LOGIN = "claude[bot]"
+_DOT_OF_LEVEL: dict[object, str] = {"failure": "🔴", "warning": "🟡", "notice": "🟣"}
 _WORDS = {"🔴": "Important", "🟡": "Nit", "🟣": "Pre-existing"}
 _DOT = re.compile(r"([🔴🟡🟣])\s*(?:(?:Important|Normal|Nit|Pre-existing) *(?:[:—\u2013-]|\n|$))?")
 
@@ -22,4 +26,22 @@ def read_summary(blocks: list[Block]) -> Summary:
     return Summary(remarks) if remarks else unknown.read_summary(blocks)
 
 
-BOT = Bot("claude", ("claude[bot]",), read_comment, read_summary)
+def unposted(annotations: Iterable[Json], url: str | None, posts: Iterable[Json]) -> Iterator[Json]:
+    """Its check run repeats its comments. An annotation that repeats none is turned into a comment."""
+    comments = (post for post in posts if as_object(post.get("user")).get("login") == _LOGIN)
+    taken = {(each.get("path"), each.get("line")) for each in comments}
+    for each in annotations:
+        path, first, last = each.get("path"), each.get("start_line"), each.get("end_line")
+        if (path, first) not in taken and (path, last) not in taken:
+            body = f"{_DOT_OF_LEVEL.get(each.get('annotation_level'), '')} {each.get('message') or each.get('title')}"
+            yield {
+                "user": {"login": _LOGIN},
+                "body": body,
+                "html_url": url,
+                "path": path,
+                "start_line": first,
+                "line": last,
+            }
+
+
+BOT = Bot("claude", (_LOGIN,), read_comment, read_summary)

@@ -7,6 +7,9 @@ from revsynth.converters.bots.markup import Block
 from revsynth.converters.bots.remarks import Bot, Remark, Summary, badge, take_opening, titled_remark
 from revsynth.converters.bots.sections import read_sections
 
+# This leads the findings in its summary, which may be part of the pull request's description.
+FINDINGS_MARKER = "greptile_failed_comments"
+
 # Its earlier comments have a kind in place of a badge.
 _KIND = re.compile(r"(logic|syntax|style):")
 _SECTION = re.compile(r"(?:comments outside diff|additional comments)[^\n(]*\(\d+\)", re.IGNORECASE)

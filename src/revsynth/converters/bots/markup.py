@@ -15,8 +15,11 @@ from markdown_it import MarkdownIt
 Kind = Literal["paragraph", "heading", "item", "code", "hidden", "details"]
 
 _MARKDOWN = MarkdownIt("js-default", {"html": True})
-# GitHub takes 65,536 characters. Anything far longer is no bot's layout, and is not parsed.
+# GitHub takes 65,536 characters, of up to four bytes each.
 _LONGEST_BODY = 2**18
+_DEEPEST_BLOCK = 90
+# `<?php` and `<![CDATA[` are a bot's words. The HTML parser would drop them, or fail.
+_DECLARATION = re.compile(r"<(?=\?|!(?!--))")
 _DEEPEST_DETAILS = 20
 _STYLES = {"b": "bold", "strong": "bold", "i": "italic", "em": "italic", "code": "code", "tt": "code"}
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
@@ -101,10 +104,13 @@ class Block:
 
 
 def parse(body: str) -> list[Block]:
-    if len(body) > _LONGEST_BODY:
+    """A body that is too long or too deeply nested to be any bot's layout is one paragraph, as it was written."""
+    tokens = _MARKDOWN.parse(body) if len(body) <= _LONGEST_BODY else None
+    # The parser drops whatever lies below its deepest level.
+    if tokens is None or any(token.level >= _DEEPEST_BLOCK for token in tokens):
         return [Block("paragraph", [Span(body)])]
     reader = _Reader()
-    reader.feed(_MARKDOWN.render(body))
+    reader.feed(_DECLARATION.sub("&lt;", _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})))
     reader.close()
     return reader.blocks
 

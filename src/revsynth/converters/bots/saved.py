@@ -6,10 +6,14 @@ from revsynth.tools.base.output import InputSource
 
 
 def detect(content: object) -> bool:
-    return any(_is_post(item) or _is_alert(item) or _is_annotation(item) for item in _items(content)[:10])
+    return _is_refusal(as_object(content)) or any(
+        _is_post(item) or _is_alert(item) or _is_annotation(item) for item in _items(content)[:10]
+    )
 
 
 def convert(content: object, source: InputSource) -> list[Run]:
+    if _is_refusal(refusal := as_object(content)):
+        return [source.run("failed", f"GitHub answered: {refusal['message']}")]
     # The Markdown parser is slow to load, and other inputs do not need it.
     from revsynth.converters.bots.comments import read_posts
     from revsynth.converters.bots.scanners import read_alerts, read_annotations
@@ -30,6 +34,14 @@ def _items(content: object) -> list[Json]:
         [item for page in pages for item in as_objects(page)]
         if pages and type(pages[0]) is list
         else as_objects(pages)
+    )
+
+
+def _is_refusal(item: Json) -> bool:
+    """`gh api` prints this after the pages that it got, if a later one fails."""
+    is_http = "documentation_url" in item or str(item.get("status")).isdecimal()
+    return (
+        is_http and "message" in item and item.keys() <= {"message", "documentation_url", "status", "errors"}
     )
 
 

@@ -27,6 +27,14 @@ def read_alerts(alerts: Iterable[Json], locator: Locator) -> list[Run]:
     return [run for name, findings in sorted(by_tool.items()) for run in linter_run(name, findings)]
 
 
+def is_copy_of_alert(comment: Json, alerts: Iterable[Json]) -> bool:
+    """Code scanning also posts an alert as a comment, which links to it."""
+    if as_object(comment.get("user")).get("login") != "github-advanced-security[bot]":
+        return False
+    body = as_text(comment.get("body")) or ""
+    return any(f"({alert.get('html_url')})" in body for alert in alerts)
+
+
 def read_annotations(annotations: Iterable[Json], name: str, url: str | None, locator: Locator) -> list[Run]:
     """The run of the check called `name`, unless none of its annotations is a finding."""
     findings = [

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from revsynth.pull_request.curated_report import report_of
 from revsynth.reports.json_report import to_json
 from revsynth.service.pr.review import Gathered, Proposal
@@ -13,7 +15,9 @@ _FORMATTED = ("file", "line_start", "line_end", "severity", "confidence", "categ
 
 def write_artifacts(folder: Path, facts: Gathered, proposal: Proposal) -> None:
     exam, draft = proposal.examination, proposal.draft
-    report = report_of(proposal.curation, exam.review)
+    report = report_of(proposal.curation, exam.outcome.review)
+    mask = exam.outcome.secrets.mask
+    pull = replace(facts.pull, title=mask(facts.pull.title), body=facts.pull.body and mask(facts.pull.body))
     history = {
         "mode": draft.plan.mode,
         "since": draft.plan.since,
@@ -22,7 +26,7 @@ def write_artifacts(folder: Path, facts: Gathered, proposal: Proposal) -> None:
         "open_threads": proposal.earlier.still_open,
     }
     contents: dict[str, object] = {
-        "shared_context": {"pr_metadata": facts.pull, **exam.context.as_json(), "review_history": history},
+        "shared_context": {"pr_metadata": pull, **exam.context.as_json(), "review_history": history},
         "curated": report,
         "sorted_findings": report["final_findings"],
         "discarded_findings": report["discarded_findings"],
@@ -33,8 +37,8 @@ def write_artifacts(folder: Path, facts: Gathered, proposal: Proposal) -> None:
             )
         ],
     }
-    reviewers = [run.reviewer for run in exam.runs]
-    for run in exam.runs:
+    reviewers = [run.reviewer for run in exam.outcome.runs]
+    for run in exam.outcome.runs:
         name = run.reviewer if reviewers.count(run.reviewer) == 1 else f"{run.reviewer}.{run.engine}"
         contents[re.sub(r"[^\w.-]", "-", name) + "_output"] = {
             "agent": run.reviewer,

@@ -2,7 +2,6 @@
 
 import dataclasses
 import posixpath
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from revsynth.config import CONFIG_FILES, Config, load_config, parse_config
 from revsynth.errors import RevsynthError
 from revsynth.github.history import History
 from revsynth.github.pulls import PullRequest
-from revsynth.model import Issue, Review, Run
+from revsynth.model import Issue
 from revsynth.pull_request.checkout import Checkout
 from revsynth.pull_request.curation import Curation, CurationContext, curate
 from revsynth.pull_request.curator import curate_by_model
@@ -23,11 +22,11 @@ from revsynth.reviewers.runner import Runner
 from revsynth.service.assignments import context_for
 from revsynth.service.check import review_target
 from revsynth.service.check_state import Request, check_state
+from revsynth.service.pipeline import Outcome
 from revsynth.service.project import Project
-from revsynth.source.diff import parse_diff
-from revsynth.source.target import Target
+from revsynth.source.target import Target, change_between
 from revsynth.source.tree import SourceTree
-from revsynth.store.baseline import FORMAT_VERSION, Baseline, parse_baseline
+from revsynth.store.baseline import Baseline, parse_baseline
 
 
 @dataclass(frozen=True)
@@ -43,14 +42,11 @@ class Choices:
 
 @dataclass(frozen=True)
 class Examination:
-    project: Project
+    outcome: Outcome
     target: Target
-    # These hold their findings.
-    runs: Sequence[Run]
-    review: Review
     context: Context
     curation: Curation
-    # What readers should know about how the review was made.
+    # These tell readers how the review was made.
     notes: tuple[str, ...]
     curator_error: str | None
 
@@ -78,7 +74,7 @@ def examine(
         checkout.borrow_packages(clone)
     # The user's folder is no safer than the checkout: in Actions, it holds the pull request too.
     home = clone if is_trusted else checkout.base_folder()
-    change = parse_diff(checkout.git.diff(since, checkout.head))
+    change = change_between(checkout.git, since, checkout.head)
     files = sorted(path for path, each in change.items() if not each.is_deleted)
     target = Target("diff", files, "pull request", change, since, None, pull.title, pull.body or "")
     agents = None if choices.all_agents else choices.agents or _specialists(config, target, history)
@@ -87,7 +83,7 @@ def examine(
     review, context = checked.outcome.review, checked.context
     if context is None:  # Curation needs its counts even where no model does.
         with check_state(project, target, request) as state:
-            context = context_for(state)
+            context = context_for(state, checked.outcome.runs)
     notes = (
         [] if is_trusted else ["Linters did not run: they could run this fork's code, and need `--trust`."]
     )
@@ -104,9 +100,7 @@ def examine(
         except RevsynthError as error:
             curator_error = str(error)
             notes.append(f"The curator {config.curator} failed, so rules chose the comments.")
-    return Examination(
-        project, target, checked.outcome.runs, review, context, curation, tuple(notes), curator_error
-    )
+    return Examination(checked.outcome, target, context, curation, tuple(notes), curator_error)
 
 
 def _project(checkout: Checkout, branch: str, config_path: Path | None) -> Project:
@@ -117,7 +111,7 @@ def _project(checkout: Checkout, branch: str, config_path: Path | None) -> Proje
         files = checkout.git.contents(checkout.base, list(CONFIG_FILES))
         configs = (parse_config(data, f"{branch}:{name}") for name, data in files.items())
         config = next(filter(None, configs), Config())
-    path, baseline = posixpath.normpath(config.baseline), Baseline(FORMAT_VERSION)
+    path, baseline = posixpath.normpath(config.baseline), Baseline()
     if path.startswith(("/", "../")):
         raise RevsynthError(
             f"baseline {config.baseline!r} is read from {branch}, so must be in the repository"

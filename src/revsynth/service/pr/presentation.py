@@ -7,8 +7,9 @@ from revsynth.model import Review
 from revsynth.pull_request import comment_parts
 from revsynth.pull_request.preview import preview
 from revsynth.reports.json_report import to_json
+from revsynth.reports.silencing import as_text
 from revsynth.reports.view import View
-from revsynth.reports.wording import name_of, where
+from revsynth.reports.wording import inert_in_logs, name_of, where
 from revsynth.service.pr.review import Gathered, Proposal
 from revsynth.triage.gate import exit_code
 
@@ -29,7 +30,8 @@ def preview_of(facts: Gathered, proposal: Proposal, view: View) -> str:
     layout = [
         (each.comment, each.text, bool(each.lines)) for each in draft.lay_out(proposal.curation.comments)
     ]
-    return preview(lines, layout, proposal.curation.discards, view)
+    silencers = f"\n{as_text(draft.silencers)}\n" if draft.silencers else ""
+    return preview(lines, layout, proposal.curation.discards, view) + inert_in_logs(silencers)
 
 
 def payload_of(proposal: Proposal) -> str:
@@ -55,4 +57,6 @@ def as_review(proposal: Proposal, kept: Collection[int]) -> Review:
 
 def exit_code_of(proposal: Proposal, *, allow_failures: bool) -> int:
     exam = proposal.examination
-    return exit_code(exam.review, dataclasses.replace(exam.project.config, allow_failures=allow_failures))
+    return exit_code(
+        exam.outcome.review, dataclasses.replace(exam.outcome.project.config, allow_failures=allow_failures)
+    )

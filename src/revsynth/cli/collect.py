@@ -1,0 +1,93 @@
+"""`revsynth collect`."""
+
+import dataclasses
+import sys
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from revsynth.cli.console import progress, say, write
+from revsynth.cli.options import ReportOptions, change_of, change_options, project_of, report_options
+from revsynth.cli.reporting import deliver, rendered, warn_about
+from revsynth.errors import NotPermittedError
+
+if TYPE_CHECKING:
+    from revsynth.service.collect import Collected
+
+_RESULTS = {
+    "posted": "Posted the digest: {url}",
+    "updated": "Updated the digest: {url}",
+    "unchanged": "The digest is up to date: {url}",
+    "needless": "Nothing was posted, since no issue is open.",
+}
+
+
+@click.command("collect")
+@click.argument("reference", required=False, metavar="[URL|NUMBER]")
+@click.option("--repo", metavar="[HOST/]OWNER/NAME", help="The repository of NUMBER. [default: this clone's]")
+@click.option("--post", is_flag=True, help="Keep one digest comment up to date on the pull request.")
+@click.option("-y", "--yes", is_flag=True, help="Post without asking.")
+@click.option(
+    "--annotate", is_flag=True, help="If the token may not post, print Actions annotations instead."
+)
+@report_options
+@change_options
+def command(reference: str | None, **options: Any) -> None:
+    """Merge what review bots already said on a pull request.
+
+    Reads their inline comments, the findings in their summaries, code scanning alerts and check annotations.
+    It needs no model and no settings, and writes nothing to GitHub without --post.
+
+    \b
+    Examples:
+      revsynth collect                      the pull request of the current branch
+      revsynth collect 123 --min-agreement 2
+      revsynth collect https://github.com/OWNER/NAME/pull/123 --post
+    """
+    if (options["yes"] or options["annotate"]) and not options["post"]:
+        raise click.UsageError("--yes and --annotate need --post.")
+    # This takes a while to load, which `revsynth --help` should not pay for.
+    from revsynth.service.collect import collecting
+
+    project, report_as = project_of(options), ReportOptions.of(options)
+    change = change_of(project, options)
+    with ExitStack() as stack:
+        with progress("asking GitHub"):
+            collected = stack.enter_context(collecting(project, reference, options["repo"], change, say))
+            report = rendered(collected.outcome, report_as)
+        warn_about(collected.outcome)
+        deliver(report, report_as)
+        if options["post"]:
+            _post(collected, report_as, options)
+    sys.exit(collected.outcome.exit_code)
+
+
+def _post(collected: "Collected", report_as: ReportOptions, options: dict[str, Any]) -> None:
+    from revsynth.service.collect import digest_of, post_digest
+
+    body = digest_of(collected)
+    say(f"\n{body}\n")
+    if not options["yes"] and not _is_approved(str(collected.connection.address)):
+        return
+    try:
+        with progress("posting"):
+            result, url = post_digest(collected, body)
+    except NotPermittedError as error:
+        if not options["annotate"]:
+            raise
+        say(f"{error}. The issues follow as annotations.", level="warning")
+        write(rendered(collected.outcome, dataclasses.replace(report_as, format_name="github")) or "")
+    else:
+        say(_RESULTS[result].format(url=url))
+
+
+def _is_approved(address: str) -> bool:
+    if not sys.stdin.isatty():
+        say("Nothing was posted, since there is no terminal to ask on. --yes posts without asking.")
+        return False
+    click.echo(f"Post this digest to {address}? [y or n] ", err=True, nl=False)
+    if sys.stdin.readline().strip().lower() in ("y", "yes"):
+        return True
+    say("Nothing was posted.")
+    return False

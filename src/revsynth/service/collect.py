@@ -1,0 +1,109 @@
+"""Merge what review bots and scanners have already said on a pull request, and keep a digest of it there."""
+
+import dataclasses
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from msgspec.structs import replace
+
+from revsynth.errors import RevsynthError
+from revsynth.github.digest_comment import create_digest, edit_digest, own_digest
+from revsynth.github.pulls import PullRequest, fetch_pull
+from revsynth.pull_request import digest
+from revsynth.pull_request.posting import one_at_a_time
+from revsynth.service.merge import merge_runs
+from revsynth.service.pipeline import Outcome
+from revsynth.service.pr.connection import Connection, connected
+from revsynth.service.pr.sources import read_sources
+from revsynth.service.project import Project
+from revsynth.service.storing import store_collected
+from revsynth.source.diff import Change
+from revsynth.source.locator import Locator
+from revsynth.source.tree import SourceTree
+
+Posting = Literal["posted", "updated", "unchanged", "needless"]
+
+
+@dataclass(frozen=True)
+class Collected:
+    connection: Connection
+    pull: PullRequest
+    outcome: Outcome
+
+
+class _OtherCommit(SourceTree):
+    """A folder that does not hold the pull request. Its lines are not the ones that the bots mean."""
+
+    def data(self, path: str) -> bytes | None:
+        return None
+
+
+def collect(
+    project: Project,
+    reference: str | None = None,
+    *,
+    repo: str | None = None,
+    change: Change | None = None,
+    notify: Callable[[str], None] = lambda message: None,
+) -> Outcome:
+    """The findings are stored, and nothing is written to GitHub."""
+    with collecting(project, reference, repo, change, notify) as collected:
+        return collected.outcome
+
+
+@contextmanager
+def collecting(
+    project: Project,
+    reference: str | None,
+    repo: str | None,
+    change: Change | None,
+    notify: Callable[[str], None],
+) -> Iterator[Collected]:
+    """The same, with the connection open for as long as the block lasts."""
+    with connected(project.root, reference, repo, notify) as connection:
+        pull = fetch_pull(connection.client, connection.address)
+        is_here = connection.local.answer("merge-base", "--is-ancestor", pull.head.sha, "HEAD") is not None
+        if not is_here:
+            project = dataclasses.replace(project, tree=_OtherCommit(project.root))
+        # A scope tells whoever reads the store that a failed run is on record, and the file itself is sound.
+        runs = [replace(run, scope="diff") for run in read_sources(connection, pull, Locator(project.tree))]
+        outcome = merge_runs(runs, project, change)
+        if not runs:
+            notify(f"No bot or scanner has said anything on {connection.address} yet.")
+        elif outcome.review.issues and not is_here:
+            notify(
+                f"{connection.address} is not checked out here, so outdated comments keep their old lines."
+            )
+        warnings = [*outcome.warnings, *store_collected(outcome)]
+        yield Collected(connection, pull, dataclasses.replace(outcome, warnings=warnings))
+
+
+def digest_of(collected: Collected) -> str:
+    """The comment's Markdown. A list that a failure cut short never takes the place of a whole one."""
+    review, pull = collected.outcome.review, collected.pull
+    if failed := [run.reviewer for run in review.runs if run.status == "failed"]:
+        raise RevsynthError(
+            f"the digest was not posted, since GitHub did not deliver the {' and '.join(failed)}"
+        )
+    # GitHub's messages may name a proxy or an account, so they stay in the terminal.
+    runs = tuple(replace(run, reason=None) if run.status == "skipped" else run for run in review.runs)
+    return digest.render(replace(review, runs=runs), pull.head.sha, pull.html_url.rpartition("/pull/")[0])
+
+
+def post_digest(collected: Collected, body: str) -> tuple[Posting, str]:
+    """What was done, and the comment's URL. No digest is started for a pull request without issues."""
+    client, address = collected.connection.client, collected.connection.address
+    with one_at_a_time(address):
+        earlier = own_digest(client, address)
+        if earlier is None:
+            return (
+                ("posted", create_digest(client, address, body))
+                if collected.outcome.review.issues
+                else ("needless", "")
+            )
+        if earlier.body == body:
+            return "unchanged", earlier.url
+        edit_digest(client, address, earlier, body)
+        return "updated", earlier.url
