@@ -6,7 +6,9 @@ branding:
 
 inputs:
   mode:
-    description: "`scan` annotates the code and uploads to code scanning; `pull-request` posts one review."
+    description: >-
+      `scan` annotates the code and uploads to code scanning; `pull-request` posts one review;
+      `collect` keeps one digest of what review bots have said.
     default: scan
   config:
     description: Settings to use in place of revsynth.toml.
@@ -18,7 +20,7 @@ inputs:
     description: "scan: annotate and fail only on the changes since this ref. The upload is never narrowed."
     default: ""
   fail-on:
-    description: "scan: fail on an issue this severe or worse: critical, high, medium, low or never."
+    description: "scan, collect: fail on an issue this severe or worse: critical, high, medium, low or never."
     default: ""
   upload:
     description: "scan: `true`, `false`, or `force` to upload an incomplete review too."
@@ -27,10 +29,10 @@ inputs:
     description: "scan: the code scanning category. An upload replaces the alerts of its own category."
     default: revsynth
   pull-request:
-    description: "pull-request: its number."
+    description: "pull-request, collect: the pull request's number."
     default: ${{ github.event.pull_request.number }}
   token:
-    description: Needs `security-events` to upload and `pull-requests` to review, both with write access.
+    description: Needs `security-events` to upload and `pull-requests` to post, both with write access.
     default: ${{ github.token }}
 
 outputs:
@@ -65,12 +67,24 @@ runs:
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_PULL_REQUEST: ${{ inputs.pull-request }}
 
+    - id: collect
+      if: inputs.mode == 'collect'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/scripts/action/collect"
+      env:
+        REVSYNTH: ${{ steps.install.outputs.program }}
+        GH_TOKEN: ${{ inputs.token }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_PULL_REQUEST: ${{ inputs.pull-request }}
+
     - id: scan
       if: inputs.mode == 'scan'
       shell: bash
       run: bash "$GITHUB_ACTION_PATH/scripts/action/scan"
       env:
         REVSYNTH: ${{ steps.install.outputs.program }}
+        EVENT_BASE: ${{ github.event.pull_request.base.sha }}
         INPUT_CATEGORY: ${{ inputs.category }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_DIFF: ${{ inputs.diff }}
@@ -86,7 +100,7 @@ runs:
         sarif_file: ${{ steps.scan.outputs.upload }}
         token: ${{ inputs.token }}
 
-    # Last, so that the issues that fail the job are uploaded too.
+    # This comes last, so that the issues that fail the job are uploaded too.
     - id: verdict
       if: steps.scan.outputs.failure != ''
       shell: bash

@@ -32,7 +32,7 @@ jobs:
           init-shell: none
       - run: .ci/run
 
-  # The action, on this project.
+  # This runs the action on this project.
   scan:
     runs-on: ubuntu-latest
     timeout-minutes: 15
@@ -51,4 +51,4 @@ jobs:
       - run: pip install --constraint constraints.txt --editable '.[dev]'
       - uses: ./
         with:
-          diff: ${{ github.event.pull_request.base.sha }}
+          diff: ${{ github.event_name == 'pull_request' && 'HEAD^1' || '' }}

@@ -3,6 +3,8 @@ import shutil
 
 import pytest
 
+from tests.github.scanning import CodeScanning
+from tests.github.server import StandIn
 from tests.support import BIN, PROJECT
 
 
@@ -20,3 +22,16 @@ def shop(repo, tool):
     repo.write("revsynth.toml", "[reviewers.ruff]\n[reviewers.bandit]\n")
     repo.commit()
     return repo
+
+
+@pytest.fixture
+def github(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    # Whatever goes wrong, git cannot leave this machine.
+    monkeypatch.setenv("GIT_ALLOW_PROTOCOL", "file")
+    # The stand-in speaks plain HTTP, and loading certificates would take longer than a test.
+    monkeypatch.delenv("SSL_CERT_FILE", raising=False)
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
+    with StandIn() as server:
+        server.scanning = CodeScanning(server)
+        yield server

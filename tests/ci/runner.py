@@ -4,24 +4,25 @@ import base64
 import gzip
 import os
 import re
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 import yaml
 
-from tests.support import PROJECT, REVSYNTH
+from tests.ci.relay import run_script, write_relay
+from tests.support import PROJECT
 
 ACTION = yaml.safe_load((PROJECT / "action.yml").read_text())
 
 
 class Job:
-    def __init__(self, checkout, github, *, ref="refs/heads/main", number="", installs=False):
+    def __init__(self, checkout, github, *, ref="refs/heads/main", number="", base="", installs=False):
         """Unless `installs`, the revsynth under test takes the place of a fresh installation."""
         self.temp = Path(tempfile.mkdtemp(dir=checkout.root.parent))
         self.log, self.failed_step = "", None
         self.context = {"github.token": github.env["GH_TOKEN"], "github.event.pull_request.number": number}
+        self.context["github.event.pull_request.base.sha"] = base
         self._checkout, self._github, self._installs = checkout, github, installs
         self._env = {
             "GITHUB_ACTION_PATH": str(PROJECT),
@@ -30,6 +31,7 @@ class Job:
             "GITHUB_OUTPUT": str(self.temp / "output"),
             "GITHUB_REF": ref,
             "GITHUB_REPOSITORY": "acme/shop",
+            "GITHUB_SERVER_URL": "https://github.com",
             "GITHUB_SHA": checkout.git("rev-parse", "HEAD"),
             "GITHUB_STEP_SUMMARY": str(self.temp / "summary.md"),
             "RUNNER_TEMP": str(self.temp),
@@ -46,6 +48,12 @@ class Job:
                 self.context |= {f"steps.{step['id']}.outputs.{name}": outputs[name] for name in outputs}
         return self
 
+    def annotated(self):
+        return [
+            f"{file}:{line}"
+            for file, line in re.findall(r"^::\w+ file=(.*?),line=(\d+)", self.log, re.MULTILINE)
+        ]
+
     def expanded(self, text):
         return re.sub(r"\$\{\{ ([\w.-]+) \}\}", lambda match: self.context.get(match[1], ""), text)
 
@@ -57,21 +65,16 @@ class Job:
 
     def _script(self, step):
         if step["id"] == "install" and not self._installs:
-            return {"program": REVSYNTH}
+            return {"program": write_relay(self.temp)}
         (self.temp / "output").write_text("")
         inherited = {name: value for name, value in os.environ.items() if name != "GH_TOKEN"}
-        done = subprocess.run(
-            ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", self.expanded(step["run"])],
-            cwd=self._checkout.root,
-            env=inherited | self._env | {name: self.expanded(value) for name, value in step["env"].items()},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-            check=False,
-        )
-        self.log += done.stdout
-        self.failed_step = step["id"] if done.returncode else None
+        env = inherited | self._env | {name: self.expanded(value) for name, value in step["env"].items()}
+        command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", self.expanded(step["run"])]
+        with (self.temp / "log").open("w+", encoding="utf-8") as log:
+            code = run_script(command, self._checkout.root, env, log)
+            log.seek(0)
+            self.log += log.read()
+        self.failed_step = step["id"] if code else None
         return dict(line.split("=", 1) for line in (self.temp / "output").read_text().splitlines())
 
     def _use(self, step):

@@ -5,18 +5,8 @@ from pathlib import Path
 import pytest
 
 from tests.ci.runner import ACTION, Job
-from tests.github.scanning import CodeScanning
-from tests.github.server import StandIn
 from tests.pull_request.hub import Hub
 from tests.support import claim
-
-
-@pytest.fixture
-def github(monkeypatch, tmp_path):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    with StandIn() as server:
-        server.scanning = CodeScanning(server)
-        yield server
 
 
 def annotations(job):
@@ -84,8 +74,7 @@ def test_bad_inputs_are_explained(shop, github, inputs, words):
 
 
 @pytest.mark.parametrize("access", ["write", "read"])
-def test_a_pull_request_gets_a_review_or_else_annotations(github, tool, tmp_path, monkeypatch, access):
-    monkeypatch.setenv("GIT_ALLOW_PROTOCOL", "file")
+def test_a_pull_request_gets_a_review_or_else_annotations(github, tool, tmp_path, access):
     hub = Hub(github, tmp_path, {"revsynth.toml": "[reviewers.ruff]\n", "app.py": "total = 1\n"})
     pull = hub.open({"app.py": "total = 1\nprint(totl)\n"})
     github.permissions = {"pull-requests": access}

@@ -24,7 +24,7 @@ def test_actionlint_passes_the_workflows_the_docs_and_the_actions_steps(repo, to
     shutil.copytree(PROJECT / ".github/workflows", repo.root / ".github/workflows")
     shutil.copy(PROJECT / "action.yml", repo.root)
     examples = re.findall(r"```yaml\n(on:.*?)```", (PROJECT / "docs/ci.md").read_text(), re.DOTALL)
-    assert len(examples) == 3
+    assert len(examples) == 4
     for number, example in enumerate(examples):
         # The inputs of a local action are checked.
         repo.write(
