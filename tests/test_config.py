@@ -14,6 +14,11 @@ def test_revsynth_toml_wins_over_pyproject_and_flags_over_both(work):
     work.run("merge", "r.json", "--fail-on", "high", code=1)
 
 
+def test_a_number_in_quotes_is_read(work):
+    work.write("revsynth.toml", '[reviewers.ruff]\ntimeout = "30"')
+    assert load_config(work.root).reviewers["ruff"].timeout == 30
+
+
 def test_a_pyproject_without_our_table_is_not_our_business(work):
     work.write("pyproject.toml", '[project]\ndependencies = ["revsynth"]')
     assert load_config(work.root) == Config()
@@ -37,6 +42,8 @@ def test_settings_as_windows_saves_them(work, encoding):
         ('reviewers = ["ruff"]', "reviewers should be a table, not ['ruff']"),
         ("[specialists.api]", "specialists.api.prompt is missing"),
         ('[reviewers.ruff]\nfail-on = "low"', "Put 'fail-on' above the first table"),
+        ("[reviewers.x]\ntimeout = inf", "reviewers.x.timeout should be a finite number"),
+        ("[reviewers.x]\ncommand = []", "reviewers.x.command List should have at least 1 item"),
         ("version = 2", "format version 2; upgrade revsynth"),
         ("fail-on = high", "is not valid TOML: Invalid value (at line 1, column 11)"),
     ],
@@ -62,7 +69,7 @@ def test_a_bad_setting_is_named_with_its_file(work, text, message):
         ("ruf/R1", None),
     ],
 )
-def test_a_slip_in_a_rules_name_is_warned_of(work, name, meant):
+def test_a_typo_in_a_rules_name_is_warned_of(work, name, meant):
     work.write("revsynth.toml", f'[rules."{name}"]\nseverity = "low"')
     warnings = work.run("merge", work.write("a.sarif", sarif_log(tool="ruf"))).stderr
     assert f"{name!r}. Did you mean {meant!r}?" in warnings if meant else warnings == ""

@@ -1,15 +1,19 @@
 """Settings, from `revsynth.toml` or the `[tool.revsynth]` table of `pyproject.toml`.
 
-They are plain dataclasses that pydantic validates, so that pydantic is only loaded if there is a file.
+They are plain dataclasses that pydantic validates. Loading pydantic would take a quarter of the hook's time,
+so a file that is right in every detail is read without it.
 """
 
+import sys
 import tomllib
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
-from annotated_types import Ge, Gt, Interval, MinLen
+import msgspec
 
 from revsynth.errors import RevsynthError
 from revsynth.model import FilterMode, Nature, Severity
@@ -23,9 +27,24 @@ if TYPE_CHECKING:
 CONFIG_FILES = ("revsynth.toml", "pyproject.toml")
 FORMAT_VERSION = 1
 
-Share = Annotated[float, Interval(ge=0, le=1)]
-Seconds = Annotated[float, Gt(0)]
-Command = Annotated[list[str], MinLen(1)]
+
+class _PydanticLimits:
+    def __init__(self, limits: dict[str, Any]) -> None:
+        self._limits = limits
+
+    def __get_pydantic_core_schema__(
+        self, source: Any, handler: Callable[[Any], dict[str, Any]]
+    ) -> dict[str, Any]:
+        return handler(source) | self._limits
+
+
+def _limits(**limits: Any) -> tuple[msgspec.Meta, _PydanticLimits]:
+    return msgspec.Meta(**limits), _PydanticLimits(limits)
+
+
+Share = Annotated[float, *_limits(ge=0, le=1)]
+Seconds = Annotated[float, *_limits(gt=0), msgspec.Meta(le=sys.float_info.max)]
+Command = Annotated[list[str], *_limits(min_length=1)]
 
 
 class _Table:
@@ -62,7 +81,7 @@ class EngineSettings(_Table):
     url: str | None = None
     model: str | None = None
     api_key_env: str | None = None
-    max_prompt_chars: Annotated[int, Ge(4000)] | None = None
+    max_prompt_chars: Annotated[int, *_limits(ge=4000)] | None = None
     timeout: Seconds = 300
     optional: bool = False
 
@@ -95,11 +114,11 @@ class Config(_Table):
     fail_confidence: Share = 0.6
     min_severity: Severity = "low"
     min_confidence: Share = 0
-    min_agreement: Annotated[int, Ge(1)] = 1
+    min_agreement: Annotated[int, *_limits(ge=1)] = 1
     filter_mode: FilterMode | None = None
     baseline: str = "revsynth-baseline.json"
     allow_failures: bool = False
-    line_window: Annotated[int, Interval(ge=0, le=100)] = 3
+    line_window: Annotated[int, *_limits(ge=0, le=100)] = 3
     agreement_boost: Share = 0.1
     exclude: list[str] = field(default_factory=list)
     curator: str | None = None
@@ -141,6 +160,8 @@ def parse_config(data: bytes, name: str) -> Config | None:
 
 
 def _validated(table: Json, name: str) -> Config:
+    with suppress(KeyError, msgspec.ValidationError):
+        return msgspec.convert(_by_field_names(table, Config), Config)
     from pydantic import ValidationError
 
     version = as_object(table).get("version")
@@ -150,6 +171,19 @@ def _validated(table: Json, name: str) -> Config:
         return _validator().validate_python(table)
     except ValidationError as error:
         raise RevsynthError(f"{name}: " + "; ".join(map(_explained, error.errors()))) from error
+
+
+def _by_field_names(table: object, section: Any) -> object:
+    """An unknown key raises KeyError."""
+    if not isinstance(table, dict):
+        return table
+    names = dict(zip(_keys_of(section), section.__dataclass_fields__, strict=True))
+    return {
+        names[key]: {name: _by_field_names(each, _SECTIONS[key]) for name, each in value.items()}
+        if key in _SECTIONS and isinstance(value, dict)
+        else value
+        for key, value in table.items()
+    }
 
 
 @cache

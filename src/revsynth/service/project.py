@@ -21,6 +21,8 @@ class Project:
     baseline: Baseline
     # If `tree` is a snapshot, this is the work tree.
     home: SourceTree | None = None
+    # A repository's own settings can make git run programs, so an editor only allows it in a trusted folder.
+    may_run_git: bool = True
 
     @property
     def root(self) -> Path:
@@ -34,6 +36,8 @@ class Project:
         from revsynth.identity.recognition import Past
         from revsynth.source.history import History
 
+        if not self.may_run_git:
+            return Past(is_complete)
         history = History(self.home or self.tree, str(self.baseline_path))
         return Past(is_complete, history.renames, history.lines_when_recorded)
 
