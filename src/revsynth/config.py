@@ -21,7 +21,7 @@ from revsynth.system.files import decode, read_input
 from revsynth.system.values import Json, as_object
 
 if TYPE_CHECKING:
-    from pydantic import ConfigDict, TypeAdapter
+    from pydantic import TypeAdapter
     from pydantic_core import ErrorDetails
 
 CONFIG_FILES = ("revsynth.toml", "pyproject.toml")
@@ -48,7 +48,7 @@ Command = Annotated[list[str], *_limits(min_length=1)]
 
 
 class _Table:
-    __pydantic_config__: ClassVar["ConfigDict"] = {
+    __pydantic_config__: ClassVar[dict[str, Any]] = {
         "extra": "forbid",
         "allow_inf_nan": False,
         "alias_generator": lambda name: name.replace("_", "-"),

@@ -42,10 +42,11 @@ def follow_lines(file: str, old: Sequence[str], new: Sequence[str], flagged: Col
     after = Outline(file, new)
     found = _found(list(places.values()), after, may_rewrap=not is_typed or len(old) != len(new))
     found = [now or _pasted(place, before, after) for place, now in zip(places.values(), found, strict=True)]
-    survivors = {line: now for line, now in diff.survivors.items() if line not in doubtful}
-    taken = set(survivors.values())
-    survivors |= {line: now for line, now in zip(places, found, strict=True) if now and now not in taken}
-    return LineMap(old, new, survivors)
+    settled = {diff.survivors.get(line) for line in flagged if line not in doubtful}
+    moved = {line: now for line, now in zip(places, found, strict=True) if now and now not in settled}
+    taken = set(moved.values())
+    kept = {line: now for line, now in diff.survivors.items() if line not in doubtful and now not in taken}
+    return LineMap(old, new, kept | moved)
 
 
 def present_lines(findings: Sequence[Finding], file: str, sources: Sources) -> list[int | None]:
@@ -90,7 +91,11 @@ def _found(places: Sequence[Place], outline: Outline, *, may_rewrap: bool) -> li
         likes = (
             like for code in _one_each(lost, _statement_digest) for like in outline.statements_like(code)
         )
-        candidates = [Place.of(code, file, line) for line, code in likes]
+        # A statement that another one's line has gone to is that other one.
+        owners = {line: _statement(places[n]) for n, line in found.items()}
+        candidates = [
+            Place.of(code, file, n) for n, code in likes if n not in owners or owners[n] in statements
+        ]
         now = _paired(list(statements.values()), candidates, outline, _statement_digest)
         firsts = {statement: now.get(n) for n, statement in enumerate(statements)}
         return [found.get(n) or firsts[_statement(place)] for n, place in enumerate(places)]
