@@ -118,12 +118,13 @@ def _with_files(command: list[str], shares: Sequence[Sequence[str]]) -> Iterator
 
 def _read(done: Finished, linter: Linter, unit: Unit, tree: SourceTree) -> Run:
     tool, blank, reader = linter.tool, linter.blank_run, linter.reader
-    if tool.gave_up and re.search(tool.gave_up, done.stdout):
-        return failed(blank, done.error_summary)
+    both = done.stdout + b"\n" + done.stderr
+    if tool.gave_up and (found := re.search(tool.gave_up, both)):
+        line = both[both.rfind(b"\n", 0, found.start()) + 1 :].partition(b"\n")[0]
+        return failed(blank, " ".join(decode(line[:2000]).split())[:300])
     # Paths start at the unit, or at a folder around it, as cargo's start at the workspace.
     bases = [Path(os.path.relpath(each, tree.root)).as_posix() for each in folders_around(unit.folder, tree)]
     source = InputSource(Locator(tree, bases), linter.name)
-    both = done.stdout + b"\n" + done.stderr
     report = both if tool.reports_on_stderr else done.stdout
     if report.strip() or (reader and not reader.is_silent_when_clean):
         run = combine_runs(read_output(report, source, reader), blank)

@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from revsynth.errors import RevsynthError
@@ -114,7 +113,9 @@ def _variables(linter: Linter, runner: Runner) -> list[tuple[str, str]]:
 
 def _user_settings(linter: Linter) -> list[object]:
     home = Path(os.path.expanduser("~"))
-    own = [path for each in linter.tool.settings_files if "**" not in each for path in sorted(home.glob(each))]
+    own = [
+        path for each in linter.tool.settings_files if "**" not in each for path in sorted(home.glob(each))
+    ]
     shared = sorted(Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config").glob(f"{linter.tool.name}*"))
     folders = (digests_under(path, lambda name: True) for path in shared if path.is_dir())
     return [*filter(None, map(digest_of, [*own, *shared])), *folders]

@@ -18,6 +18,7 @@ from revsynth.reviewers.outcome import USUAL_EXIT_CODES
 from revsynth.reviewers.runner import Runner
 from revsynth.source.globs import matches
 from revsynth.source.tree import SourceTree, find_root
+from revsynth.system.git import Git
 from revsynth.tools.base.catalog import presets, tool_named
 from revsynth.tools.base.tool import CACHE, FILES, SHARED_CACHE, Reader, Tool
 
@@ -148,6 +149,13 @@ def linters_for(config: Config) -> list[Linter]:
     ]
 
 
+def require_folders(linters: Iterable[Linter], tree: SourceTree) -> None:
+    """A linter with a mistyped `cwd` would never get a file. A folder may also be outside a sparse checkout."""
+    for linter in linters:
+        if linter.cwd and not (tree.root / linter.cwd).is_dir() and not _is_tracked(linter.cwd, tree):
+            raise RevsynthError(f"reviewers.{linter.name}.cwd: there is no folder {linter.cwd!r}")
+
+
 def presets_lacking(chosen: Sequence[str], files: Sequence[str]) -> list[str]:
     """For each language among `files` that none of the `chosen` presets reads, one that does."""
     tools = presets()
@@ -164,6 +172,10 @@ def folders_around(folder: str, tree: SourceTree) -> list[Path]:
 
 def holds(folder: Path, patterns: Iterable[str]) -> bool:
     return any(any(folder.glob(each)) if "*" in each else os.path.exists(folder / each) for each in patterns)
+
+
+def _is_tracked(folder: str, tree: SourceTree) -> bool:
+    return bool(Git(tree.root).answer("ls-files", "--", folder))
 
 
 def _at_any_depth(pattern: str) -> str:

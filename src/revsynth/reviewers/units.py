@@ -99,7 +99,8 @@ def _prefix(folder: str) -> str:
 
 
 def _names_paths(arguments: Sequence[str], tree: SourceTree) -> bool:
-    return any(os.path.exists(tree.root / (word.rpartition("=")[2] or word)) for word in arguments if word)
+    values = (word.rpartition("=")[2] for word in arguments)
+    return any(value and not os.path.isabs(value) and os.path.exists(tree.root / value) for value in values)
 
 
 def _grouped(

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from revsynth.reviewers.linters import Linter, linters_for
+from revsynth.reviewers.linters import Linter, linters_for, require_folders
 from revsynth.reviewers.runner import PACKAGE_FOLDERS, Runner
 from revsynth.service.coverage import reviewable
 from revsynth.service.project import Project
@@ -83,6 +83,7 @@ def check_state(project: Project, target: Target, request: Request) -> Iterator[
     is_lasting = bool(builders) and request.keeps_scratch
     cache = Cache((user_folder() if request.is_untrusted else project.root) if request.uses_cache else None)
     with open_version(project.tree, replaced, "staged", is_lasting=is_lasting) as version, closing(cache):
+        require_folders(linters, version.tree)
         files, warnings = reviewable(target.files, project, version.tree)
         yield CheckState(project, target, request, version, files, linters, runner, cache, warnings)
 

@@ -75,7 +75,7 @@ def _obstacle(file: str, tree: SourceTree) -> str | None:
     if any("\ud800" <= each <= "\udfff" for each in file) or ("\ufffd" in file and not os.path.lexists(path)):
         return "the name is not UTF-8"
     if "\\" in file:
-        return "linters' reports make a folder of a backslash in a name"
+        return "the name has a backslash"
     data = tree.data(file)
     if data is not None:
         is_text = b"\0" not in data[:_SNIFFED_BYTES]

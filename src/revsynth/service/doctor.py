@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from revsynth.config import Config, EngineSettings
-from revsynth.reviewers.linters import Linter, linters_for
+from revsynth.reviewers.linters import Linter, linters_for, require_folders
 from revsynth.reviewers.runner import Runner
 from revsynth.reviewers.units import Unit, units_for
 from revsynth.service.coverage import reviewable, untaken
@@ -41,6 +41,7 @@ class Diagnosis:
 def diagnose(project: Project) -> Diagnosis:
     config, runner = project.config, Runner(project.root)
     linters = linters_for(config)
+    require_folders(linters, project.tree)
     with open_version(project.tree, {}, "doctor", is_lasting=False) as version:
         files, warnings = reviewable(version.listed, project, project.tree)
         duties = duties_of(linters, files, version, runner)

@@ -6,13 +6,8 @@ import re
 import tomllib
 from pathlib import Path
 
-from revsynth.source.globs import matches
 from revsynth.system.files import decode
 from revsynth.system.values import Json, as_object, as_texts
-
-
-def is_outside(path: str, included: list[str]) -> bool:
-    return bool(included) and "." not in included and not matches(path, (f"./{each}" for each in included))
 
 
 def listed(value: object) -> list[str]:
