@@ -70,7 +70,9 @@ def test_a_stricter_setting_makes_no_old_fault_new_and_a_new_unit_has_no_base(ty
 
 
 def install_recorder(repo, programs, folder):
-    script = programs.script("bandit", f"LOG, OWNER = {str(programs.root / 'calls.log')!r}, {folder!r}{RECORDER}")
+    script = programs.script(
+        "bandit", f"LOG, OWNER = {str(programs.root / 'calls.log')!r}, {folder!r}{RECORDER}"
+    )
     repo.write(f"{folder}/.venv/.gitignore", "*")
     (repo.root / folder / ".venv/bin").mkdir()
     (programs.root / script).rename(repo.root / folder / ".venv/bin/bandit")
