@@ -6,11 +6,11 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from revsynth.converters.reading import read_output
@@ -31,8 +31,7 @@ from revsynth.tools.base.tool import CACHE, FILES, SHARED_CACHE
 _LONGEST_COMMAND = 7_000 if sys.platform == "win32" else 100_000
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(Struct, frozen=True):
     run: Run
     # If the run failed all the same, the program finished and only reported trouble.
     exited_0: bool = False
@@ -120,8 +119,7 @@ def _read(done: Finished, linter: Linter, unit: Unit, tree: SourceTree) -> Run:
     tool, blank, reader = linter.tool, linter.blank_run, linter.reader
     both = done.stdout + b"\n" + done.stderr
     if tool.gave_up and (found := re.search(tool.gave_up, both)):
-        line = both[both.rfind(b"\n", 0, found.start()) + 1 :].partition(b"\n")[0]
-        return failed(blank, " ".join(decode(line[:2000]).split())[:300])
+        return failed(blank, " ".join(decode(found[0][:2000]).split())[:300])
     # Paths start at the unit, or at a folder around it, as cargo's start at the workspace.
     bases = [Path(os.path.relpath(each, tree.root)).as_posix() for each in folders_around(unit.folder, tree)]
     source = InputSource(Locator(tree, bases), linter.name)

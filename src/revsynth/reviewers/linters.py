@@ -4,10 +4,9 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from revsynth.config import Config, ReviewerSettings, nearest
 from revsynth.converters.formats import find_reader, format_names, reader_named
@@ -29,8 +28,7 @@ ANY_SETTINGS = ("*.toml", "*.cfg", "*.ini", ".*rc", ".*rc.*", "*.config.*", "*co
 _FILE_NAME = re.compile(r"[^*?]*\.[A-Za-z]\w*")
 
 
-@dataclass(frozen=True)
-class Linter:
+class Linter(Struct, frozen=True):
     name: str
     tool: Tool
     settings: ReviewerSettings

@@ -4,9 +4,10 @@ import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+
+from msgspec import Struct
 
 from revsynth.reviewers.linters import Linter, folders_around, holds
 from revsynth.reviewers.runner import Runner
@@ -14,8 +15,7 @@ from revsynth.source.tree import SourceTree
 from revsynth.source.version import Version
 
 
-@dataclass(frozen=True)
-class Unit:
+class Unit(Struct, frozen=True):
     # Both start at the project's root, which is the empty string. The folder may lie above it, as `..`.
     folder: str
     files: tuple[str, ...]

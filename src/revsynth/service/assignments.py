@@ -1,10 +1,10 @@
 """Decide who reviews which files. The AI side loads only if an engine is configured."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from revsynth.model import Run
@@ -22,8 +22,7 @@ if TYPE_CHECKING:
     from revsynth.ai.specialists import Specialist
 
 
-@dataclass(frozen=True)
-class Assignment:
+class Assignment(Struct, frozen=True):
     # This is for the progress line.
     name: str
     # The run replaces all earlier findings of its reviewer in these files.

@@ -6,6 +6,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
+
 from revsynth.reviewers.linters import Linter, linters_for, require_folders
 from revsynth.reviewers.runner import PACKAGE_FOLDERS, Runner
 from revsynth.service.coverage import reviewable
@@ -47,8 +49,7 @@ class Request:
         return self.shard is None or zlib.crc32((file or "").encode()) % self.shard[1] == self.shard[0] - 1
 
 
-@dataclass(frozen=True)
-class CheckState:
+class CheckState(Struct, frozen=True):
     project: Project
     target: Target
     request: Request

@@ -1,8 +1,8 @@
 """Which files each reviewer takes, which nobody takes, and what is missing. No reviewer is run."""
 
-import dataclasses
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct, structs
 
 from revsynth.config import Config, EngineSettings
 from revsynth.reviewers.linters import Linter, linters_for, require_folders
@@ -13,8 +13,7 @@ from revsynth.service.project import Project
 from revsynth.source.version import Version, open_version
 
 
-@dataclass(frozen=True)
-class Duty:
+class Duty(Struct, frozen=True):
     """One linter's work in one unit."""
 
     linter: Linter
@@ -24,8 +23,7 @@ class Duty:
     obstacle: str | None
 
 
-@dataclass(frozen=True)
-class Diagnosis:
+class Diagnosis(Struct, frozen=True):
     duties: list[Duty]
     # The settings name these linters, but no file is theirs.
     idle: list[str]
@@ -72,7 +70,7 @@ def _offer(preset: Linter, files: list[str], version: Version, runner: Runner) -
     mine = [file for file in files if preset.tool.include != ("*",) and preset.reads(file, version.tree)]
     if not mine:
         return None
-    units = units_for(dataclasses.replace(preset, is_detected=False), mine, mine, version, runner)
+    units = units_for(structs.replace(preset, is_detected=False), mine, mine, version, runner)
     return _duty(preset, Unit(units[0].folder if units else "", tuple(mine)), version, runner)
 
 

@@ -3,8 +3,9 @@
 import glob
 import json
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from revsynth.ai.engines import COMMAND_LINES
 from revsynth.config import FORMAT_VERSION, Config

@@ -8,7 +8,16 @@ from functools import cache
 
 def matches(path: str, patterns: Iterable[str]) -> bool:
     """Globs as in `.gitignore`, roughly: one without a slash matches at any depth, and a folder covers its files."""
-    return _compiled(tuple(patterns)).match(path) is not None
+    patterns = tuple(patterns)
+    # Compiling a long list takes a tenth of a hook's time, and most paths plainly match none of it.
+    return any(map(path.__contains__, _literals(patterns))) and _compiled(patterns).match(path) is not None
+
+
+@cache
+def _literals(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    """Each pattern can only match a path that holds its piece of text."""
+    plain = (pattern.removeprefix("./").partition("[")[0] for pattern in patterns)
+    return tuple(max(re.split(r"[*?/]", each), key=len) for each in plain)
 
 
 @cache

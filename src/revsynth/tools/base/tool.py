@@ -43,6 +43,8 @@ class Reader(Struct, frozen=True):
     convert: Callable[[Any, "InputSource"], list[Run]]
     # It prints one finding a line, so no output at all is a clean run.
     is_silent_when_clean: bool = False
+    # Where the format is named, this takes the place of `detect`, which has to rule out all other formats.
+    accepts: Callable[[Any], bool] | None = None
     # One log may hold several linters' lines. This gives those that the reader leaves to others.
     leftover: Callable[[str], str] | None = None
 
@@ -126,6 +128,7 @@ class Tool(Struct, frozen=True):
     # It prints something that matches this, and no finding, if its settings exclude every file.
     nothing_to_do: str | None = None
     # It prints something that matches this if it stopped over its set-up, and not over the code.
+    # The match is shown as the reason.
     gave_up: bytes | None = None
     # It exits with one of these when it has finished, with or without findings. Any other code is a crash.
     exit_codes: tuple[int, ...] = (0, 1)
