@@ -1,4 +1,5 @@
 import tomllib
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -7,8 +8,13 @@ from hypothesis import strategies as st
 
 from revsynth.crossengine.statements import Statement, claims_of
 
-TABLES = tomllib.loads(Path(__file__).with_name("statements.toml").read_text(encoding="utf-8"))
-PAIRS = [(label, pair) for label, pairs in TABLES.items() for pair in pairs.splitlines()]
+
+def pairs_in(name):
+    tables = tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+    return [(label, pair) for label, pairs in tables.items() for pair in pairs.splitlines()]
+
+
+PAIRS = pairs_in("statements.toml")
 NODE = ["Node 18 reaches end of life in 2025", "Node 20 reaches end of life in 2026"]
 
 
@@ -27,14 +33,29 @@ def test_pairs(label, pair):
     ("pair", "seen_as"),
     [
         ("No rollback path | The change cannot be undone", "unrelated"),
-        ("The library is MIT licensed | The library is Apache licensed", "unrelated"),
-        ("The proxy calls the gateway | The gateway calls the proxy", "agree"),
-        ("All drivers support pooling | Some drivers support pooling", "agree"),
+        ("Symlinks are followed | Symlinks are skipped", "unrelated"),
+        ("The queue is durable | The queue is persistent", "contradict"),
         ("The client supports HTTP/2 | The client supports HTTP/3", "contradict"),
     ],
 )
 def test_the_documented_blind_spots(pair, seen_as):
     assert relation(*pair.split(" | ")) == seen_as
+
+
+@pytest.mark.parametrize("name", ["tuned.toml", "held_out.toml"])
+def test_no_pair_is_reversed_and_most_are_recognised(name):
+    seen = [(label, relation(*pair.split(" | ")), pair) for label, pair in pairs_in(name)]
+    reversals = {("agree", "contradict"), ("contradict", "agree"), ("never", "agree")}
+    assert [pair for label, found, pair in seen if (label, found) in reversals] == []
+    counts = Counter((label, found) for label, found, _ in seen)
+    for label in ("agree", "contradict"):
+        assert counts[label, label] >= 3 * counts[label, "unrelated"] > 0
+
+
+def test_a_vague_statement_does_not_join_two_that_conflict():
+    texts = ["State is stored in Redis", "State is stored", "State is stored in MySQL"]
+    claims = claims_of([Statement(*each) for each in zip(("claude", "codex", "gemini"), texts, strict=True)])
+    assert [(claim.places, len(claim.rivals)) for claim in claims] == [([0, 1], 1), ([2], 1)]
 
 
 def test_an_engine_does_not_contradict_itself():

@@ -77,7 +77,9 @@ def _read_text(text: str, source: InputSource, only: Reader | None) -> list[Run]
         return _failed(_read_log(log, source, only), next((d.fault for d in documents if d.is_cut), None))
     if not runs and (fault := _fault_in(documents)):
         raise RevsynthError(fault)
-    return [with_trouble(run, crash_in(text)) for run in runs]
+    explains_failure = any(finding.severity == "high" for run in runs for finding in run.findings)
+    crash = crash_in(text, explains_failure=explains_failure)
+    return [with_trouble(run, crash) for run in runs]
 
 
 def _read_log(log: str, source: InputSource, only: Reader | None) -> list[Run]:
@@ -118,6 +120,8 @@ def _read_reports(documents: list[Document], source: InputSource, only: Reader |
     """Whole reports each by itself; the objects that are left over as one list of findings."""
     runs: list[Run] = []
     records = []
+    if len(documents) > 1 and (found := _format_of_json_lines(documents, source, only)):
+        return found.convert([each.value for each in documents if not each.fault], source)
     for document in documents:
         value = document.value
         if value == []:
@@ -132,6 +136,17 @@ def _read_reports(documents: list[Document], source: InputSource, only: Reader |
     if documents and all(each.value == [] and not each.fault for each in documents):
         return [source.run("ok")] if only is None or only.kind == "json" else []
     return runs
+
+
+def _format_of_json_lines(
+    documents: list[Document], source: InputSource, only: Reader | None
+) -> Reader | None:
+    """A tool's stream of events is one report, though its last event alone may look like a failed review."""
+    values = [each.value for each in documents if not each.fault]
+    if not all(each.starts_line for each in documents) or not all(map(_is_record, values)):
+        return None
+    found = formats.detect(values, "json", only, source.stem)
+    return found if found and found.name != "review" else None
 
 
 def _format_of(value: object, source: InputSource, only: Reader | None) -> Reader | None:

@@ -31,10 +31,11 @@ _HARMLESS = r"\s*\d*\s*\||.{0,200}\b(?:0 [Ee]rrors?|[Ee]rrors?: 0)\b"
 _CARET = r"\s*(?:\|\s*)?~*\^[~^]*$"
 
 
-def crash_in(text: str) -> str | None:
-    """For the text around a report."""
-    crash = re.search(rf"(?im)^(?:{_CRASH}|{_LEADING_ERROR}).{{0,200}}", text)
-    return crash and f"it printed {crash[0].strip()!r}"
+def crash_in(text: str, *, explains_failure: bool) -> str | None:
+    """For the text around a report, whose findings may explain a line that says the build failed."""
+    rows = re.findall(rf"(?im)^(?:{_CRASH}|{_LEADING_ERROR}).{{0,200}}", text)
+    crash = next((row for row in rows if not (explains_failure and re.search(_FAILURE, row))), None)
+    return crash and f"it printed {crash.strip()!r}"
 
 
 def unread_errors(rows: Sequence[str], *, explains_failure: bool = True) -> str | None:

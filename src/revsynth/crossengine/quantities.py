@@ -1,87 +1,102 @@
-"""Numbers and versions in prose, and whether two statements disagree about them."""
+"""Numbers and versions in prose."""
 
 import re
 from decimal import Decimal
-from itertools import product
 from typing import NamedTuple
 
 _WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
-_NUMBER_WORDS = {word: str(number) for number, word in enumerate(_WORDS.split())}
-# For each dimension: spellings, and their size in its smallest unit.
-_SCALES = {
+_NUMBER_WORDS = {word: str(number) for number, word in enumerate(_WORDS.split())} | {
+    "fifteen": "15",
+    "twenty": "20",
+    "thirty": "30",
+    "fifty": "50",
+    "sixty": "60",
+    "ninety": "90",
+    "once": "1",
+    "twice": "2",
+}
+_DAY = 86_400_000
+# For each dimension: spellings, and their sizes in its smallest unit. Some units have two customary sizes.
+_SCALES: dict[str, dict[str, tuple[int, ...]]] = {
     "time": {
-        "ms millisecond": 1,
-        "s sec second": 1000,
-        "min minute": 60_000,
-        "h hr hour": 3_600_000,
-        "day": 86_400_000,
-        "week": 7 * 86_400_000,
-        "month": 30 * 86_400_000,
-        "year": 12 * 30 * 86_400_000,
+        "ms millisecond": (1,),
+        "s sec second": (1000,),
+        "min minute": (60_000,),
+        "h hr hour": (3_600_000,),
+        "day": (_DAY,),
+        "week": (7 * _DAY,),
+        "month": (30 * _DAY,),
+        "year": (360 * _DAY, 365 * _DAY),
     },
     "size": {
-        "byte": 1,
-        "kb kib kilobyte": 2**10,
-        "mb mib megabyte": 2**20,
-        "gb gib gigabyte": 2**30,
-        "tb tib": 2**40,
+        "bit": (1,),
+        "byte": (8,),
+        "kb kib kilobyte": (8 * 2**10, 8 * 10**3),
+        "mb mib megabyte": (8 * 2**20, 8 * 10**6),
+        "gb gib gigabyte": (8 * 2**30, 8 * 10**9),
+        "tb tib terabyte": (8 * 2**40, 8 * 10**12),
     },
-    "share": {"% percent": 1},
-    "": {"k thousand": 10**3, "million": 10**6, "billion": 10**9},
+    "share": {"% percent": (1,)},
+    "": {"hundred": (100,), "k thousand": (10**3,), "million": (10**6,), "billion": (10**9,)},
 }
 _UNITS = {
-    unit: (dimension, size)
+    unit: (dimension, sizes)
     for dimension, scale in _SCALES.items()
-    for spellings, size in scale.items()
+    for spellings, sizes in scale.items()
     for unit in spellings.split()
 }
-_QUANTITY = re.compile(
-    rf"(?<![\w.])(?:v|version )?(\d{{1,12}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,9}}){{0,3}}|{'|'.join(_NUMBER_WORDS)})"
-    rf"(?:[ -]?({'|'.join(sorted(_UNITS, key=len, reverse=True))})s?|\.?x)?(?!\w)",
+_PERIODS = {
+    "hourly": "hour",
+    "daily": "day",
+    "nightly": "day",
+    "weekly": "week",
+    "monthly": "month",
+    "yearly": "year",
+}
+_BARE_UNIT = re.compile(
+    rf"\b(?:(?:an?|per|every|each) (second(?! \w)|minute|hour|day|week|month|year|hundred|thousand|million)"
+    rf"|({'|'.join(_PERIODS)}))\b",
     re.IGNORECASE | re.ASCII,
 )
+QUANTITY = (
+    rf"(?ai:(?<![\w.])v?(?P<digits>(?:(?<!\S)-)?\d{{1,12}}(?:,\d{{3}}){{0,4}}(?:\.\d{{1,9}}){{0,3}}|{'|'.join(_NUMBER_WORDS)})"
+    rf"(?:[ -]?(?P<unit>{'|'.join(sorted(_UNITS, key=len, reverse=True))})s?|\.?x)?(?!\w))"
+)
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_MOST_QUANTITIES = 20
 
 
 class Quantity(NamedTuple):
-    # As written, without separators.
+    # This is the number as written, without separators.
     digits: str
-    # Empty for a bare number or a version.
+    # A bare number or a version has no dimension and no amounts.
     dimension: str = ""
-    amount: Decimal | None = None
+    amounts: frozenset[Decimal] = frozenset()
 
 
-def take_quantities(text: str) -> tuple[str, tuple[Quantity, ...]]:
-    """The text without them, and the quantities."""
-    found = tuple(map(_quantity, _QUANTITY.finditer(text)))
-    return _QUANTITY.sub(" ", text), found[:_MOST_QUANTITIES]
+def with_counted_units(text: str) -> str:
+    """In the result, "an hour", "per hour" and "hourly" are all "1 hour"."""
+    return _BARE_UNIT.sub(lambda bare: f"1 {bare[1] or _PERIODS[bare[2].lower()]}", text)
 
 
-def disagree(ours: tuple[Quantity, ...], theirs: tuple[Quantity, ...]) -> bool:
-    """Each has a quantity that the other lacks. One that only adds a quantity is more detailed."""
-    only_ours = [a for a in ours if not any(_is_equal(a, b) for b in theirs)]
-    only_theirs = [b for b in theirs if not any(_is_equal(a, b) for a in ours)]
-    return any(_is_comparable(a, b) for a, b in product(only_ours, only_theirs))
-
-
-def _quantity(found: re.Match[str]) -> Quantity:
-    digits = _NUMBER_WORDS.get(found[1].lower(), found[1].replace(",", ""))
-    unit = _UNITS.get((found[2] or "").lower())
+def quantity_of(found: re.Match[str]) -> Quantity:
+    """`found` is a match of `QUANTITY`."""
+    digits = _NUMBER_WORDS.get(found["digits"].lower(), found["digits"].replace(",", ""))
+    unit = _UNITS.get((found["unit"] or "").lower())
     if unit is None or digits.count(".") > 1:
-        return Quantity(digits, "year" if _YEAR.fullmatch(found[0]) else "")
-    amount = Decimal(digits) * unit[1]
-    return Quantity(digits, unit[0], amount) if unit[0] else Quantity(str(int(amount)))
+        return Quantity(re.sub(r"(?:\.0)+$", "", digits), "year" if _YEAR.fullmatch(found[0]) else "")
+    amounts = frozenset(Decimal(digits) * size for size in unit[1])
+    return Quantity(digits, unit[0], amounts) if unit[0] else Quantity(str(int(min(amounts))))
 
 
-def _is_equal(one: Quantity, other: Quantity) -> bool:
-    if one.amount is not None and other.amount is not None:
-        return (one.dimension, one.amount) == (other.dimension, other.amount)
-    # Version 3 takes in 3.11, which takes in 3.11.2.
-    return all(a == b for a, b in zip(one.digits.split("."), other.digits.split("."), strict=False))
+def is_equal(one: Quantity, other: Quantity) -> bool:
+    if one.amounts and other.amounts:
+        return one.dimension == other.dimension and not one.amounts.isdisjoint(other.amounts)
+    # Version 3.11 takes in 3.11.2, but 2 is not 2.5.
+    shorter, longer = sorted((one.digits, other.digits), key=len)
+    return shorter == longer or ("." in shorter and longer.startswith(f"{shorter}."))
 
 
-def _is_comparable(one: Quantity, other: Quantity) -> bool:
+def is_comparable(one: Quantity, other: Quantity) -> bool:
     """A year says nothing against a version, nor a size against a time."""
     if "year" in (one.dimension, other.dimension):
         return all(each.digits.isdecimal() and len(each.digits) > 2 for each in (one, other))

@@ -1,20 +1,22 @@
 """Find which of several engines' statements say the same, and which contradict each other."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from revsynth.crossengine.stance import Difference, Stance, difference, stance_of
-from revsynth.matching.linkage import link
-from revsynth.matching.similarity import profile_of, similarity
-from revsynth.model import Finding
-from revsynth.tools.rules.book import RuleBook
+from revsynth.crossengine.comparison import LONGEST_STATEMENT, Relation, relation
+from revsynth.crossengine.sentence import sentence_of
 
-# Answers to one question share its words whatever they say, so they need more in common than findings do.
-_THRESHOLD = 0.5
-# Bounds the work when thousands of statements differ only in a number.
-_MOST_RIVALS = 40
-_CONTRADICTIONS: dict[Difference | None, str] = {"number": "a different number", "sense": "the opposite"}
+# These bound the work when thousands of statements share their words.
+_MOST_WITH_A_WORD = 40
+_MOST_COMPARED = 12
+_CONTRADICTIONS: dict[Relation, str] = {
+    "number": "a different number",
+    "sense": "the opposite",
+    "value": "a different value",
+    "roles": "the reverse",
+}
 
 
 class Statement(NamedTuple):
@@ -26,28 +28,50 @@ class Statement(NamedTuple):
 class Claim:
     """Statements that say the same."""
 
-    # Their positions in the list given.
+    # These are their positions in the list given.
     places: list[int] = field(default_factory=list)
     engines: set[str] = field(default_factory=set)
-    stances: set[Stance] = field(default_factory=set)
-    # Each claim of another engine that contradicts it, and how.
+    wordings: list[str] = field(default_factory=list)
+    # This holds each claim of another engine that contradicts it, and how.
     rivals: list[tuple["Claim", str]] = field(default_factory=list)
 
 
 def claims_of(statements: Sequence[Statement]) -> list[Claim]:
     """In the order of first mention, with rivals next to each other."""
-    stances = [stance_of(statement.text) for statement in statements]
-    subjects: dict[str, list[Finding]] = {}
-    for place, (each, stance) in enumerate(zip(statements, stances, strict=True)):
-        subject = stance.subject or each.text
-        subjects.setdefault(subject, []).append(Finding("", "", subject, id=str(place)))
-    topics = link(list(subjects.values()), RuleBook(), 0, _THRESHOLD)
-    claims = []
-    for places in sorted(sorted(int(each.id or 0) for each in topic) for topic in topics):
-        positions = _positions(places, statements, stances)
-        _find_rivals(positions)
-        claims += positions
-    return claims
+    by_text: dict[str, Claim] = {}
+    by_word: dict[tuple[str, str], list[Claim]] = defaultdict(list)
+    engines = sorted({statement.engine for statement in statements})
+    contradictions: dict[tuple[Claim, Claim], str] = {}
+    for place, (engine, text) in enumerate(statements):
+        key = " ".join(text.casefold().split()).rstrip(".")
+        if key not in by_text:
+            words = dict.fromkeys(word.key for word in sentence_of(text[:LONGEST_STATEMENT]).content)
+            # One engine's two statements are two things, unless they are word for word the same.
+            alike = Counter(
+                c
+                for other in engines
+                if other != engine
+                for word in words
+                for c in by_word[other, word][-_MOST_WITH_A_WORD:]
+                if engine not in c.engines
+            )
+            relations = {
+                c: {relation(text, each) for each in c.wordings} for c, _ in alike.most_common(_MOST_COMPARED)
+            }
+            claim = by_text[key] = next((c for c, found in relations.items() if found == {"same"}), Claim())
+            claim.wordings.append(text)
+            for word in () if claim.places else words:
+                by_word[engine, word].append(claim)
+            for other, found in relations.items():
+                if how := next((how for kind, how in _CONTRADICTIONS.items() if kind in found), None):
+                    contradictions.setdefault((other, claim), how)
+        by_text[key].places.append(place)
+        by_text[key].engines.add(engine)
+    _record_rivals(contradictions)
+    claims = dict.fromkeys(by_text.values())
+    return list(
+        dict.fromkeys(each for claim in claims for each in (claim, *(rival for rival, _ in claim.rivals)))
+    )
 
 
 def without_repeats(statements: Sequence[Statement]) -> list[tuple[str, set[str]]]:
@@ -58,42 +82,9 @@ def without_repeats(statements: Sequence[Statement]) -> list[tuple[str, set[str]
     ]
 
 
-def _positions(places: list[int], statements: Sequence[Statement], stances: list[Stance]) -> list[Claim]:
-    """Split the statements on one topic. One engine's two are two things, unless they are word for word."""
-    claims: list[Claim] = []
-    by_text: dict[str, Claim] = {}
-    for place in places:
-        (engine, text), stance = statements[place], stances[place]
-        key = " ".join(text.casefold().split()).rstrip(".")
-        if key not in by_text:
-            fitting = (
-                c for c in claims[-_MOST_RIVALS:] if engine not in c.engines and not _difference({stance}, c)
-            )
-            best = max(fitting, key=lambda claim: _likeness(stance, claim), default=None)
-            if best is None:
-                claims.append(best := Claim())
-            by_text[key] = best
-        by_text[key].places.append(place)
-        by_text[key].engines.add(engine)
-        by_text[key].stances.add(stance)
-    return claims
-
-
-def _find_rivals(claims: list[Claim]) -> None:
+def _record_rivals(contradictions: dict[tuple[Claim, Claim], str]) -> None:
     """An engine that makes both of two claims holds them compatible, as of two versions."""
-    for number, claim in enumerate(claims):
-        for other in claims[number + 1 : number + _MOST_RIVALS]:
-            if not claim.engines & other.engines and (
-                how := _CONTRADICTIONS.get(_difference(claim.stances, other))
-            ):
-                claim.rivals.append((other, how))
-                other.rivals.append((claim, how))
-
-
-def _difference(stances: set[Stance], claim: Claim) -> Difference | None:
-    found = {difference(a, b) for a in stances for b in claim.stances}
-    return min((each for each in found if each), default=None)
-
-
-def _likeness(stance: Stance, claim: Claim) -> float:
-    return max(similarity(profile_of(stance.subject), profile_of(each.subject)) for each in claim.stances)
+    for (one, other), how in contradictions.items():
+        if one.engines.isdisjoint(other.engines) and all(rival is not other for rival, _ in one.rivals):
+            one.rivals.append((other, how))
+            other.rivals.append((one, how))

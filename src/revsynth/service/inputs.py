@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from revsynth.converters.formats import format_names
+from revsynth.converters.formats import find_reader, format_names
 from revsynth.converters.reading import read_output, relabelled
 from revsynth.errors import RevsynthError
 from revsynth.model import Run
@@ -65,6 +65,11 @@ def find_inputs(
 
 def input_formats() -> list[str]:
     return format_names()
+
+
+def is_input_format(name: str) -> bool:
+    """This is quick for a name that exists, whereas listing all formats loads every tool."""
+    return find_reader(name) is not None
 
 
 def read_runs(inputs: Sequence[Input], tree: SourceTree) -> list[Run]:
