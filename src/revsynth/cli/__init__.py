@@ -19,6 +19,7 @@ from revsynth.system.version import __version__
 _Name = Literal[
     "check",
     "merge",
+    "collect",
     "convert",
     "explain",
     "dismiss",
@@ -43,6 +44,8 @@ def _load(name: _Name) -> click.Command:  # noqa: C901
             from revsynth.cli.check import command
         case "merge":
             from revsynth.cli.merge import command
+        case "collect":
+            from revsynth.cli.collect import command
         case "convert":
             from revsynth.cli.convert import command
         case "explain":

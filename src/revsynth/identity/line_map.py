@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
 
@@ -47,3 +48,23 @@ def unchanged_lines(old: Sequence[str], new: Sequence[str]) -> LineMap:
             zip(range(start + 1, start + size + 1), range(new_start + 1, new_start + size + 1), strict=True)
         )
     return LineMap(old, new, same)
+
+
+def changed_blocks(diff: LineMap) -> tuple[list[int], list[int]]:
+    """The old and the new lines of the top-level blocks, such as functions, that have changed."""
+    old, new_blocks = diff.old or (), _blocks(diff.new)
+    changed: list[int] = []
+    for start, end in _blocks(old).items():
+        now = diff.survivors.get(start, 0)
+        is_whole = new_blocks.get(now) == now + end - start and diff.survivors.get(end) == new_blocks[now]
+        if is_whole and old[start - 1 : end] == diff.new[now - 1 : new_blocks[now]]:
+            del new_blocks[now]
+        else:
+            changed += range(start, end + 1)
+    return changed, [line for start, end in new_blocks.items() for line in range(start, end + 1)]
+
+
+def _blocks(lines: Sequence[str]) -> dict[int, int]:
+    """Each block's first line, with its last. A block starts in the first column, after a blank line."""
+    later = (n for n, (above, text) in enumerate(pairwise(lines), 2) if not above and text[:1].strip())
+    return {start: following - 1 for start, following in pairwise([1, *later, len(lines) + 1])}

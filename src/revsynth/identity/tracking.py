@@ -4,13 +4,13 @@ With no new review to say that an issue remains, an edited line counts as gone.
 """
 
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
-from revsynth.identity.line_map import LineMap, unchanged_lines
+from revsynth.identity.line_map import LineMap, changed_blocks, unchanged_lines
 from revsynth.identity.matchers import MATCHERS, Matcher, Place, Present
 from revsynth.identity.outline import Outline
 from revsynth.identity.pairing import Pairing
@@ -26,26 +26,29 @@ def follow_lines(file: str, old: Sequence[str], new: Sequence[str], flagged: Col
     """Only the `flagged` lines are followed beyond what a diff shows."""
     diff = unchanged_lines(old, new)
     is_typed = max(len(old), len(new)) - len(diff.survivors) <= _TYPED_LINES
-    doubtful = {line for line in flagged if line <= len(old) and line not in diff.survivors}
-    if not is_typed:
-        # A diff may pair a line with its twin in another function.
-        in_old, in_new = Counter(old), Counter(new)
-        doubtful.update(n for n in flagged if n <= len(old) and in_old[old[n - 1]] + in_new[old[n - 1]] > 2)
+    # A diff may pair a line with its twin in another function, so it is only trusted on small edits.
+    doubtful = set(flagged).difference(diff.survivors if is_typed else ())
     if not doubtful:
         return diff
-    before = Outline(file, old)
+    # This runs on every keystroke, so only the changed parts are outlined, as if they were the whole file.
+    old_part, new_part = changed_blocks(diff)
+    before, after = (
+        Outline(file, [old[n - 1] for n in old_part]),
+        Outline(file, [new[n - 1] for n in new_part]),
+    )
+    in_part = {line: number for number, line in enumerate(new_part, 1)}
     places = {
-        line: Place.of(code, file, diff.survivors.get(line))
-        for line in sorted(doubtful)
-        if (code := before.surroundings(line))
+        line: Place.of(code, file, in_part.get(diff.survivors.get(line, 0)))
+        for number, line in enumerate(old_part, 1)
+        if line in doubtful and (code := before.surroundings(number))
     }
-    after = Outline(file, new)
     found = _found(list(places.values()), after, may_rewrap=not is_typed or len(old) != len(new))
     found = [now or _pasted(place, before, after) for place, now in zip(places.values(), found, strict=True)]
-    settled = {diff.survivors.get(line) for line in flagged if line not in doubtful}
-    moved = {line: now for line, now in zip(places, found, strict=True) if now and now not in settled}
+    settled = {diff.survivors.get(line) for line in flagged if line not in places}
+    lines = ((line, new_part[now - 1]) for line, now in zip(places, found, strict=True) if now)
+    moved = {line: now for line, now in lines if now not in settled}
     taken = set(moved.values())
-    kept = {line: now for line, now in diff.survivors.items() if line not in doubtful and now not in taken}
+    kept = {line: now for line, now in diff.survivors.items() if line not in places and now not in taken}
     return LineMap(old, new, kept | moved)
 
 
