@@ -49,10 +49,13 @@ class Discussion:
         pull.general.append(self._node(pull, login, body, "issuecomment-"))
         return pull.general[-1]
 
-    def check(self, pull, name, app, annotations):
+    def check(self, pull, name, app, annotations, text=None):
         number = next(self._ids)
         run = {"id": number, "name": name, "head_sha": pull.head, "app": {"slug": app}}
-        run |= {"html_url": f"{self.url}/runs/{number}", "output": {"annotations_count": len(annotations)}}
+        run |= {
+            "html_url": f"{self.url}/runs/{number}",
+            "output": {"annotations_count": len(annotations), "text": text},
+        }
         self.checks.append((run, annotations))
 
     def _node(self, pull, login, body, anchor, **rest):

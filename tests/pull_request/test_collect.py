@@ -120,7 +120,9 @@ def test_alerts_annotations_and_summaries_are_read_and_each_counts_once(hub, pul
         annotation(30, "The loop could stop early."),
         annotation(58, "Refunds are lost.", level="failure"),
     ]
-    talk.check(pull, "Claude Code Review", "claude", claude)
+    talk.check(
+        pull, "Claude Code Review", "claude", claude, '<!-- bughunter-severity: {"normal": 2, "nit": 1} -->'
+    )
     report = here.report("collect")
     assert {
         each["line"]: [m["reviewer"] for m in each["members"]]
@@ -130,6 +132,9 @@ def test_alerts_annotations_and_summaries_are_read_and_each_counts_once(hub, pul
     assert shown(report)[0] == (20, "critical", ["CodeQL"])
     assert [each["reason"] for each in report["hidden"]] == ["out_of_scope"]
     assert len(hub.github.received("GET", "/annotations")) == 3
+    assert [(run["reviewer"], run["status"]) for run in report["runs"] if run["reason"]] == [
+        ("claude", "partial")
+    ]
 
 
 @pytest.mark.parametrize("editor", [("Bot", "greptile-apps"), ("User", "greptile-apps")])
@@ -253,12 +258,15 @@ def test_a_bot_s_text_stays_text_in_the_digest(hub, pull, here):
     assert not [text for text in ("@admin", "<img", "<i>", "://evil") if text in page]
 
 
-def test_what_was_collected_can_be_explained_and_dismissed_and_outlasts_a_check(hub, pull, here):
+def test_what_was_collected_can_be_explained_and_dismissed_and_outlasts_a_check(hub, pull, here, tmp_path):
     leak = here.report("collect")["findings"][1]["fingerprint"][:8]
     here.run("check", "--all", code=None)
     assert "never closed" in here.run("explain", leak).stdout
     here.run("dismiss", leak, "--reason", "The pool closes it")
     assert [each["reason"] for each in here.report("collect")["hidden"]] == ["dismissed"]
+    elsewhere = hub.clone(tmp_path / "main")
+    elsewhere.write("revsynth-baseline.json", here.read("revsynth-baseline.json"))
+    assert [each["reason"] for each in elsewhere.report("collect", "1")["hidden"]] == ["dismissed"]
     del pull.threads[2]
     here.run("collect")
     assert "no issue has the id" in here.run("explain", leak, code=2).stderr
@@ -269,3 +277,13 @@ def test_another_branch_s_lines_are_not_shown_as_the_pull_request_s(pull, clone)
     assert "Round the total" in done.stdout
     assert "value_10" not in done.stdout
     assert "is not checked out here" in done.stderr
+
+
+def test_the_markdown_report_keeps_the_places_the_link_and_the_outdated_mark(hub, clone):
+    pull = hub.open({"app.py": app({1: "x = 1"})})
+    body = f"**Leak**\n\n{LEAK}\n\nAlso applies to: 50-51"
+    posted = hub.discussion.inline(pull, RABBIT, body, line=None, original_line=5)
+    page = clone.run("collect", "1", "--format", "markdown").stdout
+    assert [
+        text for text in ("`app.py:5`", "`app.py:50`", posted["url"], "has changed since") if text not in page
+    ] == []

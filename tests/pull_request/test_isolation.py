@@ -1,6 +1,5 @@
 """A pull request has no say in its review, and a run leaves nothing behind."""
 
-import json
 import os
 import signal
 import subprocess
@@ -50,16 +49,16 @@ def check_out(clone, pull):
 
 
 def test_settings_and_dismissals_come_from_the_base(hub, clone):
-    dismissal = {"fingerprint": "0", "file": "app.py", "description": "", "byModel": True}
     files = {
         "app.py": app({20: ROUNDING}),
         ".gitattributes": "*.py -diff\n",
         "revsynth.toml": 'exclude = ["*"]',
     }
     pull = hub.open(files)
-    clone.run("pr", "1", "--artifacts", "../kept")
-    [final] = json.loads(clone.read("../kept/sorted_findings.json"))
-    baseline = {"version": 1, "dismissed": [dismissal | {"fingerprint": final["fingerprint"]}]}
+    answer = hub.author.write("../answer.json", [claim("The total is rounded wrongly", 20)])
+    [issue] = hub.author.report("merge", answer, "--config", os.devnull)["findings"]
+    hub.author.run("dismiss", issue["fingerprint"], answer, "--reason", "Intended", "--config", os.devnull)
+    baseline = hub.author.read("revsynth-baseline.json")
     hub.push(pull, {"revsynth-baseline.json": baseline})
     check_out(clone, pull)
     assert "rounded wrongly**" in clone.run("pr", "1").stdout

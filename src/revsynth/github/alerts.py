@@ -29,10 +29,10 @@ _LONGEST_REGION = 3
 @dataclass(frozen=True)
 class Delivery:
     sarif: bytes
-    # Gzipped, in base64.
+    # This is gzipped, and then encoded in base64.
     packed: str
     alerts: int
-    # The limit that cost the rest of the results their place, if any.
+    # This names the limit that cut the results short, if one did.
     limit: str | None
 
 

@@ -24,10 +24,10 @@ class Analysis:
     path: Path
     driver: Json
     category: str
-    # Highest priority first.
+    # The highest priority comes first.
     results: list[Raw]
     reviewers: list[Run]
-    # Issues, by the reason that they are not among the results.
+    # This counts the issues that are not among the results, by reason.
     hidden: Counter[HiddenReason]
     diff_only: bool
 

@@ -115,7 +115,7 @@ class Client:
         return answer["data"]
 
     def redact(self, text: str) -> str:
-        """For what a server says: a proxy's error page may quote the request."""
+        """Take the token out of a server's words, since a proxy's error page may quote the request."""
         return text.replace(self._token, "***")
 
     def _url(self, path: str, params: Mapping[str, str | int] | None = None) -> httpx.URL:

@@ -34,6 +34,7 @@ class _App(msgspec.Struct):
 
 class _Output(msgspec.Struct):
     annotations_count: int = 0
+    text: str | None = None
 
 
 class CheckRun(msgspec.Struct):
@@ -90,14 +91,14 @@ def open_alerts(client: Client, address: Address, pull: PullRequest) -> Iterator
     yield from (alert | {"is_old": number in old} for number, alert in found.items())
 
 
-def annotated_checks(client: Client, address: Address, commit: str) -> Iterator[tuple[CheckRun, list[Json]]]:
+def check_runs(client: Client, address: Address, commit: str) -> Iterator[tuple[CheckRun, list[Json]]]:
     repository, permission = address.repository.api_path, "checks: read"
     for each in client.pages(
         f"{repository}/commits/{commit}/check-runs", key="check_runs", permission=permission
     ):
         check = shaped(each, CheckRun)
-        if check.output.annotations_count:
-            yield check, list(_objects(client, f"{repository}/check-runs/{check.id}/annotations", permission))
+        path = f"{repository}/check-runs/{check.id}/annotations"
+        yield check, list(_objects(client, path, permission)) if check.output.annotations_count else []
 
 
 def _thread_states(client: Client, address: Address, fields: str) -> Iterator[ThreadState]:

@@ -30,29 +30,29 @@ class Passage(_Stored, frozen=True):
     line: int
     length: int
     digest: str
-    # How many times the file held them.
+    # The file held them this many times.
     copies: int
 
 
 class CommentMarker(_Stored, frozen=True):
     commit: str
     memos: Annotated[tuple[Memo, ...], msgspec.Meta(min_length=1)]
-    # (reviewer, engine)
+    # Each pair is a reviewer and its engine.
     raised_by: tuple[tuple[str, str], ...]
     passage: Passage
-    # The same issue in other places, which the comment counts.
+    # The comment counts these as the same issue in other places.
     elsewhere: tuple[Memo, ...] = ()
 
 
 class ReviewMarker(_Stored, frozen=True):
     commit: str
-    # Tells this review from any other of the same commit.
+    # This tells the review from any other of the same commit.
     nonce: str
-    # The (reviewer, engine) pairs that failed.
+    # Each pair is a reviewer that failed, and its engine.
     failed: tuple[tuple[str, str], ...] = ()
-    # The issues that are in the review's body.
+    # These issues are in the review's body.
     memos: tuple[Memo, ...] = ()
-    # The threads that were resolved as fixed.
+    # These threads were resolved as fixed.
     resolved: tuple[str, ...] = ()
     # This is a digest of the ignore comments, dismissals and settings that the review listed.
     silencing: str = ""

@@ -29,7 +29,7 @@ class Home(msgspec.Struct, frozen=True):
 class Branch(msgspec.Struct, frozen=True):
     ref: str
     sha: str
-    # None once a fork is deleted.
+    # This is None once a fork is deleted.
     repo: Home | None = None
 
     def __post_init__(self) -> None:
@@ -88,7 +88,7 @@ def parse_reference(reference: str | None, named: str | None, git: Git) -> tuple
 
 
 def number_for_branch(client: Client, repository: Repository, git: Git) -> int:
-    """That of the open pull request from the current branch, wherever it is pushed and by whatever name."""
+    """Find the open pull request from the current branch, wherever it is pushed and by whatever name."""
     branch = git.answer("symbolic-ref", "--quiet", "--short", "HEAD")
     if not branch:
         raise RevsynthError("no branch is checked out here; give the pull request's number or URL")

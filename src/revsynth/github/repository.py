@@ -54,7 +54,7 @@ def parse_repository(text: str) -> Repository | None:
 
 
 def remotes(git: Git) -> dict[str, Repository]:
-    """By remote name. URLs are read as configured, since `insteadOf` may point them at a mirror."""
+    """The keys are the remotes' names. URLs are read as configured, since `insteadOf` may point them at a mirror."""
     found: dict[str, Repository] = {}
     for line in (git.answer("config", "--get-regexp", r"^remote\..*\.url$") or "").splitlines():
         key, _, url = line.partition(" ")

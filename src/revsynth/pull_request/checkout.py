@@ -47,7 +47,7 @@ class Access:
 class Checkout:
     git: Git
     head: str
-    # The tip of the base branch, and where the pull request branched off it.
+    # These are the tip of the base branch, and the commit where the pull request branched off it.
     base: str
     fork_point: str
 

@@ -14,6 +14,7 @@ from revsynth.reports.wording import count, one_line
 
 _LONGEST_PART = 3000
 _LONGEST_LIST = 8
+_MOST_PLACES = 30
 _ADDRESS = re.compile(r"(https?://[a-z0-9.-]+(?:/[\w./#?=&%~+:-]*[\w/])?/?)", re.ASCII)
 # A link to one of these would show up on that page's timeline.
 _CROSS_REFERENCE = re.compile(r"/(issues|pull|discussions)/\d")
@@ -32,6 +33,7 @@ def sections(comment: Comment, suggestion: Suggestion | None, *, can_apply: bool
         *_consequences(shown),
         *_remedy(shown, suggestion, can_apply),
         *_further_reading(shown),
+        *_origins(shown),
         *_elsewhere(comment),
         "---\n" + "<br>\n".join(_footer(shown)),
     ]
@@ -102,6 +104,16 @@ def _reference(text: str) -> str:
         else:
             pieces[index] = inline_code(piece) if _CROSS_REFERENCE.search(piece) else f"<{piece}>"
     return " ".join(filter(None, pieces))
+
+
+def _origins(comment: Comment) -> Iterator[str]:
+    """A bot's finding has further places, may be outdated, and links to where it was posted."""
+    if places := [each for issue in comment.issues for each in wording.other_places(issue)]:
+        yield "**Also at**: " + ", ".join(inline_code(one_line(each, 300)) for each in places[:_MOST_PLACES])
+    if comment.lead.lead.is_outdated:
+        yield "*The code has changed since this was posted, so the line may be wrong.*"
+    if urls := list(dict.fromkeys(member.url for member in parts.members(comment) if member.url)):
+        yield "**Posted at**:\n" + "\n".join(f"- {_reference(url)}" for url in urls[:_LONGEST_LIST])
 
 
 def _elsewhere(comment: Comment) -> Iterator[str]:

@@ -14,7 +14,7 @@ LEAST_CONFIDENCE = 0.6
 # A pattern that occurs this often is how the project does things.
 ESTABLISHED = 50
 
-# Keeps a line with thousands of issues linear.
+# This keeps a line with thousands of issues linear.
 _MOST_COMPARED = 20
 _NATURE_ORDER = {"security": 0, "performance": 1, "correctness": 2, "style": 2}
 _REASON_OF_HIDDEN: dict[HiddenReason, DiscardReason] = {
@@ -24,6 +24,7 @@ _REASON_OF_HIDDEN: dict[HiddenReason, DiscardReason] = {
     "missing_file": "out_of_scope",
     "absent": "out_of_scope",
     "suppressed": "intentional_pattern",
+    "resolved": "intentional_pattern",
     "ignored": "intentional_pattern",
     "dismissed": "intentional_pattern",
     "baseline": "intentional_pattern",
@@ -32,9 +33,9 @@ _REASON_OF_HIDDEN: dict[HiddenReason, DiscardReason] = {
 
 @dataclass(frozen=True)
 class Comment:
-    # Related issues on one line, the gravest first.
+    # These are related issues on one line, the most severe first.
     issues: tuple[Issue, ...]
-    # The same issue in other places. Each is also a discard.
+    # These are the same issue in other places. Each is also a discard.
     elsewhere: tuple[Issue, ...] = ()
     # A lesser, unrelated issue on its line was discarded.
     has_outranked: bool = False
@@ -48,7 +49,7 @@ class Comment:
 class Discard:
     issue: Issue
     reason: DiscardReason
-    # Empty if triage had hidden the issue, which then carries the cause.
+    # This is empty if triage had hidden the issue, which then carries the cause.
     detail: str = ""
 
 
@@ -56,7 +57,7 @@ class Discard:
 class Curation:
     comments: tuple[Comment, ...]
     discards: tuple[Discard, ...]
-    # The engine that chose; None if the rules did.
+    # This is the engine that chose, or None if the rules did.
     curator: str | None = None
 
 
@@ -64,9 +65,9 @@ class Curation:
 class CurationContext:
     """What is known about the project and the change."""
 
-    # Categories, topics and rules that the project accepts.
+    # The project accepts these categories, topics and rules.
     accepted: Sequence[str] = ()
-    # How often the project already does what an issue is about.
+    # This counts how often the project already does what an issue is about.
     occurrences: Callable[[Issue], int] = lambda issue: 0
     is_security_fix: bool = False
 

@@ -28,7 +28,7 @@ _SAME_PLACE = 3
 class Decision:
     id: str
     action: Literal["keep", "merge", "discard"]
-    # The kept issue that it joins or repeats.
+    # This is the id of the kept issue that it joins or repeats.
     into: str | None = None
     reason: DiscardReason | None = None
 

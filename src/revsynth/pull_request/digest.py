@@ -1,7 +1,7 @@
 """The digest: one table of what the bots raised, ranked, with who agrees and a link to each thread."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from revsynth.github.digest_comment import MARKER
 from revsynth.model import Finding, Issue, Review
@@ -57,20 +57,20 @@ def _row(issue: Issue, repository_url: str) -> str:
     title = escape_line(parts.headline(issue))
     if dispute := wording.dispute(issue):
         title += f"<br><sub>{escape_line(one_line(dispute, 200))}</sub>"
-    places = _at_most(list(dict.fromkeys(_places(issue))), _MOST_PLACES)
+    places = _at_most(_places(issue), _MOST_PLACES)
     links = _at_most(list(dict.fromkeys(_link(each, repository_url) for each in issue.members)), _MOST_LINKS)
     severity = f"{parts.EMOJI[parts.grade(issue)]}&nbsp;{issue.severity}"
     return f"| {severity} | {title} | {'<br>'.join(places)} | {', '.join(links)} |"
 
 
-def _places(issue: Issue) -> Iterator[str]:
-    for member in sorted(
-        issue.members, key=lambda each: (each.file != issue.file, each.file or "", each.line or 0)
-    ):
-        place = (
-            escape_line(f"`{one_line(wording.where(member), 200)}`") if member.file else "the whole change"
-        )
-        yield place + (" (outdated)" if member.is_outdated else "")
+def _places(issue: Issue) -> list[str]:
+    if issue.file is None:
+        return ["the whole change"]
+    first, *rest = (
+        escape_line(f"`{one_line(each, 200)}`")
+        for each in (wording.where(issue), *wording.other_places(issue))
+    )
+    return [first + (" (outdated)" if issue.lead.is_outdated else ""), *rest]
 
 
 def _link(finding: Finding, repository_url: str) -> str:

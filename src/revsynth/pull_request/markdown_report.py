@@ -17,7 +17,7 @@ TITLE = "## 🤖 revsynth review"
 
 _TROUBLES = {"failed": "failed", "skipped": "did not run", "partial": "may be incomplete"}
 _MOST_RUNS = 20
-# For the headings and notes around lists that were cut.
+# This leaves room for the headings and notes around lists that were cut.
 _SLACK = 300
 
 

@@ -12,9 +12,9 @@ Mode = Literal["first", "re-review", "incremental"]
 @dataclass(frozen=True)
 class Plan:
     mode: Mode
-    # The commit that the reviewed change starts from.
+    # The reviewed change starts from this commit.
     since: str
-    # What is reviewed, and why.
+    # This says what is reviewed, and why.
     extent: str
 
 

@@ -14,7 +14,7 @@ from revsynth.github.history import WRITE, own_reviews
 from revsynth.github.pulls import Address
 from revsynth.system.values import Json, as_object, as_text
 
-# Seconds before each look for a review whose request got no clear answer.
+# These are the seconds before each look for a review whose request got no clear answer.
 _PAUSES = (1, 4)
 _LOCK_SECONDS = 300
 

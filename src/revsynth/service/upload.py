@@ -31,7 +31,7 @@ class Upload:
 class Receipt:
     repository: Repository
     upload_id: str
-    # Why it is not known whether GitHub accepted the upload.
+    # This says why it is not known whether GitHub accepted the upload.
     doubt: str | None
 
 

@@ -305,3 +305,25 @@ def test_another_bot_s_summary_counts_only_if_it_names_a_line():
     assert runs_of(deployed) == []
     [found] = findings_of(review("new-reviewer[bot]", "The loop at `shop/cart.py:10` never ends."))
     assert (found.file, found.description) == (None, "The loop at `shop/cart.py:10` never ends.")
+
+
+@pytest.mark.parametrize(
+    ("login", "body"),
+    [
+        (
+            RABBIT,
+            "<!-- This is an auto-generated comment: rate limited by coderabbit.ai -->\n\n> Please wait.",
+        ),
+        (COPILOT, "Copilot encountered an error and was unable to review this pull request."),
+        ("chatgpt-codex-connector[bot]", "You have reached your Codex usage limits for code reviews."),
+        ("gemini-code-assist[bot]", "> [!WARNING]\n> You have reached your daily quota limit."),
+        ("greptile-apps[bot]", "Too many files changed for review."),
+        ("sourcery-ai[bot]", "Sorry @someone, you have reached your weekly rate limit."),
+    ],
+)
+def test_a_bot_that_says_it_did_not_review_is_not_clean_until_it_does(login, body):
+    refusal = review(login, body, updated_at="2026-01-02T00:00:00Z")
+    earlier, later = (
+        review(login, "All is well.", submitted_at=f"2026-01-0{day}T00:00:00Z") for day in (1, 3)
+    )
+    assert [runs_of(other, refusal)[0].status for other in (earlier, later)] == ["partial", "ok"]

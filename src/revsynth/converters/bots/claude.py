@@ -12,6 +12,7 @@ from revsynth.system.values import Json, as_object
 
 _LOGIN = "claude[bot]"
 _DOT_OF_LEVEL: dict[object, str] = {"failure": "🔴", "warning": "🟡", "notice": "🟣"}
+_COUNTS = re.compile(r"bughunter-severity: *(\{[^{}]{0,200}\})")
 _WORDS = {"🔴": "Important", "🟡": "Nit", "🟣": "Pre-existing"}
 _DOT = re.compile(r"([🔴🟡🟣])\s*(?:(?:Important|Normal|Nit|Pre-existing) *(?:[:—\u2013-]|\n|$))?")
 
@@ -24,6 +25,12 @@ def read_comment(blocks: list[Block]) -> Remark:
 def read_summary(blocks: list[Block]) -> Summary:
     remarks = [replace(read_comment(entry.blocks), place=entry.place) for entry in entries(blocks)]
     return Summary(remarks) if remarks else unknown.read_summary(blocks)
+
+
+def announced(check_text: str) -> int:
+    """Its check run's text ends with a hidden count of the findings of each severity."""
+    counts = _COUNTS.search(check_text)
+    return sum(map(int, re.findall(r"\d{1,6}", counts[1]))) if counts else 0
 
 
 def unposted(annotations: Iterable[Json], url: str | None, posts: Iterable[Json]) -> Iterator[Json]:

@@ -57,4 +57,7 @@ def _rated(remark: Remark, word: str | None) -> Remark:
     return remark.rated(word, "medium" if word == "Minor" else None)
 
 
-BOT = Bot("coderabbit", ("coderabbitai[bot]",), read_comment, read_summary)
+_REFUSAL = re.compile(
+    r"(?<=<!-- This is an auto-generated comment: )(?:rate limited|skip review|failure)(?= by coderabbit)"
+)
+BOT = Bot("coderabbit", ("coderabbitai[bot]",), read_comment, read_summary, _REFUSAL)

@@ -1,5 +1,6 @@
 """OpenAI Codex: a priority badge in a bold title. What it could not place is in the review's body, after a link."""
 
+import re
 from dataclasses import replace
 
 from revsynth.converters.bots.markup import Block
@@ -21,4 +22,5 @@ def read_summary(blocks: list[Block]) -> Summary:
     return Summary(remarks)
 
 
-BOT = Bot("codex", ("chatgpt-codex-connector[bot]",), read_comment, read_summary)
+_REFUSAL = re.compile(r"\A\s*You have reached your Codex usage limits")
+BOT = Bot("codex", ("chatgpt-codex-connector[bot]",), read_comment, read_summary, _REFUSAL)

@@ -1,7 +1,6 @@
 """From the comments and reviews of GitHub's REST API to one run for each bot."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
 from msgspec.structs import replace
@@ -24,46 +23,51 @@ def read_posts(posts: Iterable[Json], locator: Locator, head: str | None = None)
     A comment may also carry what only GraphQL tells: `is_resolved` and `severity`. A finding in the body of a
     review of another commit than `head` is marked as outdated.
     """
-    inline: dict[str, list[Finding]] = defaultdict(list)
-    listed: dict[str, list[Finding]] = defaultdict(list)
-    shortfalls: dict[str, list[str]] = {}
-    for bot, post, body in _by_bots(posts):
-        troubles = shortfalls.setdefault(bot.name, [])
-        if "path" in post:
-            inline[bot.name].append(_inline_finding(bot, post, body, locator))
-            continue
-        summary = bot.read_summary(parse(body))
+    by_bot: dict[str, tuple[Bot, list[Json]]] = {}
+    for bot, post in _by_bots(posts):
+        by_bot.setdefault(bot.name, (bot, []))[1].append(post)
+    runs = ((bot, _run(bot, own, locator, head)) for _, (bot, own) in sorted(by_bot.items()))
+    # Any other bot is a reviewer only if it has a finding.
+    return [run for bot, run in runs if run.findings or bot in BOTS]
+
+
+def _run(bot: Bot, posts: list[Json], locator: Locator, head: str | None) -> Run:
+    inline = [_inline_finding(bot, post, locator) for post in posts if "path" in post]
+    summaries = sorted((post for post in posts if "path" not in post and post["body"]), key=_time_of)
+    listed: list[Finding] = []
+    troubles: list[str] = []
+    for post in summaries:
+        summary = bot.read_summary(parse(post["body"]))
         is_outdated = head is not None and post.get("commit_id") not in (None, head)
-        troubles += summary.shortfalls
-        listed[bot.name] += (
+        troubles += (f"{each}, so its layout may have changed" for each in summary.shortfalls)
+        listed += (
             _finding(bot, remark, post, _listed_anchor(remark.place, locator, is_outdated), locator)
             for remark in summary.remarks
         )
-    return [
-        Run(
-            name,
-            name,
-            "partial" if troubles else "ok",
-            f"{'; '.join(troubles)}. Its layout may have changed" if troubles else None,
-            findings=(*inline[name], *_without_repeats(listed[name], inline[name])),
-        )
-        for name, troubles in sorted(shortfalls.items())
-        if troubles or inline[name] or listed[name] or any(bot.name == name for bot in BOTS)
-    ]
+    if bot.refusal and summaries and (refusal := bot.refusal.search(summaries[-1]["body"])):
+        troubles.append(f"it did not review the latest change: {refusal[0].strip('> ').strip()}")
+    findings = (*inline, *_without_repeats(listed, inline))
+    return Run(
+        bot.name, bot.name, "partial" if troubles else "ok", "; ".join(troubles) or None, findings=findings
+    )
 
 
-def _by_bots(posts: Iterable[Json]) -> Iterator[tuple[Bot, Json, str]]:
+def _time_of(post: Json) -> str:
+    return as_text(post.get("updated_at") or post.get("submitted_at")) or ""
+
+
+def _by_bots(posts: Iterable[Json]) -> Iterator[tuple[Bot, Json]]:
     for post in posts:
         bot, body = bot_of(as_object(post.get("user"))), post.get("body")
         if bot is None or not isinstance(body, str) or post.get("in_reply_to_id"):
             continue
         # A review bot can be talked into quoting the marker, which must not hide its finding.
         if bot in BOTS or not _OWN_MARKER.search(body):
-            yield bot, post, body
+            yield bot, post
 
 
-def _inline_finding(bot: Bot, comment: Json, body: str, locator: Locator) -> Finding:
-    blocks = parse(body)
+def _inline_finding(bot: Bot, comment: Json, locator: Locator) -> Finding:
+    blocks = parse(comment["body"])
     remark = bot.read_comment(blocks).rated(as_text(comment.get("severity")))
     finding = _finding(bot, remark, comment, anchor_of(comment, locator), locator)
     if remark.description:

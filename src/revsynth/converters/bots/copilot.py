@@ -37,4 +37,7 @@ def _read_entry(entry: Entry, heading: str) -> Remark:
     return replace(remark, confidence=_SUPPRESSED_CONFIDENCE) if "uppressed" in heading else remark
 
 
-BOT = Bot("copilot", ("Copilot", "copilot-pull-request-reviewer[bot]"), read_comment, read_summary)
+_REFUSAL = re.compile(
+    r"\A\s*Copilot (?:encountered an error|(?:wasn.t able|was unable) to review)[^\n]{0,100}"
+)
+BOT = Bot("copilot", ("Copilot", "copilot-pull-request-reviewer[bot]"), read_comment, read_summary, _REFUSAL)

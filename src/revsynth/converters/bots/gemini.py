@@ -1,5 +1,6 @@
 """Gemini Code Assist: a badge, then prose. What it could not place is in the review's body, under headings."""
 
+import re
 from dataclasses import replace
 
 from revsynth.converters.bots.markup import Block, walk
@@ -21,4 +22,5 @@ def read_summary(blocks: list[Block]) -> Summary:
     return Summary([replace(read_comment(entry.blocks), place=entry.place) for entry in found])
 
 
-BOT = Bot("gemini", ("gemini-code-assist[bot]",), read_comment, read_summary)
+_REFUSAL = re.compile(r"(?m)^> You have reached your daily quota limit")
+BOT = Bot("gemini", ("gemini-code-assist[bot]",), read_comment, read_summary, _REFUSAL)

@@ -25,4 +25,5 @@ def read_summary(blocks: list[Block]) -> Summary:
     return read_sections(blocks, _SECTION, lambda entry, heading: read_comment(entry.blocks))
 
 
-BOT = Bot("greptile", ("greptile-apps[bot]",), read_comment, read_summary)
+_REFUSAL = re.compile(r"(?m)^Too many files changed for review")
+BOT = Bot("greptile", ("greptile-apps[bot]",), read_comment, read_summary, _REFUSAL)

@@ -67,6 +67,8 @@ class Bot:
     logins: tuple[str, ...]
     read_comment: Callable[[list[Block]], Remark]
     read_summary: Callable[[list[Block]], Summary] = lambda blocks: Summary()
+    # This matches the body of a post in which the bot says that it did not review the change.
+    refusal: re.Pattern[str] | None = None
 
 
 @dataclass

@@ -33,4 +33,5 @@ def read_summary(blocks: list[Block]) -> Summary:
     return Summary(remarks)
 
 
-BOT = Bot("sourcery", ("sourcery-ai[bot]",), read_comment, read_summary)
+_REFUSAL = re.compile(r"\A\s*Sorry\b[^\n]{0,100}?\blimit")
+BOT = Bot("sourcery", ("sourcery-ai[bot]",), read_comment, read_summary, _REFUSAL)

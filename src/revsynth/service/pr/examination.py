@@ -123,7 +123,7 @@ def _project(checkout: Checkout, branch: str, config_path: Path | None) -> Proje
 
 
 def _specialists(config: Config, target: Target, history: History) -> tuple[str, ...] | None:
-    """Those that the change calls for, and those with an open thread: only they can tell that it is fixed."""
+    """Choose those that the change calls for, and those with an open thread: only they can see a fix."""
     if not config.engines:
         return None
     chosen = called_for(config, target.change or {}, f"{target.title}\n{target.body}")

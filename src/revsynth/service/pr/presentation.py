@@ -42,7 +42,7 @@ def payload_of(proposal: Proposal) -> str:
 
 
 def comment_titles(proposal: Proposal) -> dict[int, str]:
-    """By the numbers that the preview gives the comments."""
+    """The keys are the numbers that the preview gives the comments."""
     numbered = enumerate(proposal.curation.comments, 1)
     return {number: f"{where(each.lead)} {comment_parts.title(each)}" for number, each in numbered}
 

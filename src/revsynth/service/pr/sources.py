@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic, TypeVar
 
+from msgspec.structs import replace
+
 from revsynth.converters.bots import claude, greptile
 from revsynth.converters.bots.catalog import bot_of
 from revsynth.converters.bots.comments import read_posts
@@ -53,7 +55,7 @@ def read_sources(connection: Connection, pull: PullRequest, locator: Locator) ->
     for_threads = _fetch(connection, "threads", discussion.thread_states)
     for_description = _fetch(connection, "description", partial(_description, pull=pull))
     for_alerts = _fetch(connection, "code scanning alerts", partial(discussion.open_alerts, pull=pull))
-    for_checks = _fetch(connection, "check annotations", partial(discussion.annotated_checks, commit=head))
+    for_checks = _fetch(connection, "check annotations", partial(discussion.check_runs, commit=head))
     posts, threads, description = for_posts(), for_threads(), for_description()
     alerts, checks = for_alerts(), for_checks()
     states = {
@@ -65,14 +67,14 @@ def read_sources(connection: Connection, pull: PullRequest, locator: Locator) ->
         for post in posts.items
         if not is_copy_of_alert(post, alerts.items)
     ]
-    comments += [*description.items, *_claude_s_annotations(checks.items, comments)]
+    comments += [*description.items, *_unposted_by_claude(checks.items, comments)]
     return [
-        *read_posts(comments, locator, head),
+        *_checked_against_count(read_posts(comments, locator, head), checks.items),
         *read_alerts(alerts.items, locator),
         *(
             run
             for check, annotations in checks.items
-            if not _is_claude_s(check) and not (_app_of(check) in _CODE_SCANNING_APPS and alerts.items)
+            if not _is_by_claude(check) and not (_app_of(check) in _CODE_SCANNING_APPS and alerts.items)
             for run in read_annotations(annotations, check.name, check.html_url, locator)
         ),
         *(gap for source in (posts, threads, description, alerts, checks) for gap in source.gaps),
@@ -108,17 +110,27 @@ def _description(client: Client, address: Address, pull: PullRequest) -> list[Js
     return [{"id": pull.number, "user": editor, "body": pull.body, "html_url": pull.html_url}]
 
 
-def _claude_s_annotations(checks: list[tuple[CheckRun, list[Json]]], posts: list[Json]) -> list[Json]:
+def _unposted_by_claude(checks: list[tuple[CheckRun, list[Json]]], posts: list[Json]) -> list[Json]:
     """Its check repeats its comments, and is the only record of one that GitHub refused."""
     return [
         post
         for check, annotations in checks
-        if _is_claude_s(check)
+        if _is_by_claude(check)
         for post in claude.unposted(annotations, check.html_url, posts)
     ]
 
 
-def _is_claude_s(check: CheckRun) -> bool:
+def _checked_against_count(runs: list[Run], checks: list[tuple[CheckRun, list[Json]]]) -> list[Run]:
+    name = claude.BOT.name
+    announced = sum(claude.announced(check.output.text or "") for check, _ in checks if _is_by_claude(check))
+    read = next((run for run in runs if run.reviewer == name), Run(name, name))
+    if len(read.findings) >= announced:
+        return runs
+    reason = f"{len(read.findings)} of the {announced} findings that its check counts could be read"
+    return [*(run for run in runs if run is not read), replace(read, status="partial", reason=reason)]
+
+
+def _is_by_claude(check: CheckRun) -> bool:
     return f"{_app_of(check)}[bot]" in claude.BOT.logins
 
 
