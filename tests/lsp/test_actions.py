@@ -150,7 +150,7 @@ def test_a_damaged_baseline_is_not_overwritten(editor, work, app):
 
 def test_commands_with_bad_arguments_say_why(editor, app):
     editor.execute("revsynth.explain")
-    editor.told("needs a finding")
+    editor.told("needs an issue")
     editor.execute("revsynth.dismiss", app.as_uri(), "0000", "No")
     editor.told("no longer there")
     editor.execute("revsynth.reviewFile", "untitled:1")

@@ -176,3 +176,15 @@ def test_a_fix_that_inserts_lines_is_not_offered_again_after_a_restart(editor, w
     editor.listing()
 
     assert editor.fixed(app, 3, app.read_text()) is None
+
+
+@pytest.mark.parametrize(("trusted", "expected"), [(True, ["main.py"]), (False, [])])
+def test_findings_follow_a_renamed_file_where_git_may_run(repo, trusted, expected):
+    repo.write("app.py", IMPORTS)
+    store(repo, repo.write("ruff.json", [UNUSED_IMPORT]))
+    repo.commit()
+    repo.git("mv", "app.py", "main.py")
+
+    with Editor(rootUri=repo.root.as_uri(), initializationOptions={"trusted": trusted}) as editor:
+        assert [each["uri"].rpartition("/")[2] for each in editor.listing()["findings"]] == expected
+        assert editor.fixed(repo.root / "main.py", 0, IMPORTS) == ("import sys\n" if trusted else None)

@@ -21,7 +21,7 @@ _LONGEST_NAME = 50
 def code_actions(
     params: types.CodeActionParams, workspace: Workspace, *, with_versions: bool
 ) -> list[types.CodeAction]:
-    """For the issues on the selected lines: fixes first, then the rest."""
+    """The actions for the issues on the selected lines, with the fixes first."""
     uri, path, context = params.text_document.uri, workspace.file_of(params.text_document.uri), params.context
     selected = (each for each in workspace.shown_in(uri) if _is_selected(each, params.range, workspace))
     actions = [

@@ -1,4 +1,4 @@
-"""The commands of `workspace/executeCommand`. Those about a finding take its file's URI and its id."""
+"""The commands of `workspace/executeCommand`. Those about an issue take its file's URI and its id."""
 
 import asyncio
 import dataclasses
@@ -83,7 +83,7 @@ class Commands:
         self._reviews.cancel()
 
     async def _dismiss(self, arguments: Sequence[Any]) -> None:
-        shown = self._finding(arguments)
+        shown = self._issue(arguments)
         if reason := as_text(_nth(arguments, 2)) or await self._ask_why(shown):
             await asyncio.to_thread(_dismiss, shown, reason)
             for folder in list(self._session.findings.folders):
@@ -98,14 +98,14 @@ class Commands:
         return answer.title if answer else None
 
     async def _explain(self, arguments: Sequence[Any]) -> Json:
-        shown = self._finding(arguments)
+        shown = self._issue(arguments)
         view = View(shown.snapshot.shown_tree, shown.snapshot.project.config, width=_PAGE_WIDTH)
         text = await asyncio.to_thread(explanation, shown.saved, shown.snapshot.review, view)
         await self._show(f"{short_id(shown.issue)}.txt", text)
         return {"text": text}
 
     async def _preview(self, arguments: Sequence[Any]) -> Json:
-        shown, number = self._finding(arguments), _nth(arguments, 2)
+        shown, number = self._issue(arguments), _nth(arguments, 2)
         offered = dict(enumerate(proposals(shown, self._session.findings)))
         if type(number) is not int or number not in offered:
             raise RevsynthError("the code has changed, and that suggestion no longer fits it")
@@ -127,19 +127,19 @@ class Commands:
             session.tell(f"see {page}")
 
     def _path(self, arguments: Sequence[Any]) -> Path | None:
-        """Without a URI, the file that was last opened or edited."""
+        """Without a URI, this is the file that was last opened or edited."""
         uri = as_text(_nth(arguments, 0))
         return self._session.findings.file_of(uri) if uri else self._session.last_used
 
-    def _finding(self, arguments: Sequence[Any]) -> Shown:
+    def _issue(self, arguments: Sequence[Any]) -> Shown:
         uri, fingerprint = as_text(_nth(arguments, 0)), as_text(_nth(arguments, 1))
         if not uri or not fingerprint:
-            raise RevsynthError("this command needs a finding: choose it among the code actions on one")
+            raise RevsynthError("this command needs an issue: choose it among the code actions on one")
         return self._session.findings.find(uri, fingerprint)
 
 
 def _dismiss(shown: Shown, reason: str) -> None:
-    """With today's settings, which say where dismissals go, but the text that the issue's lines refer to."""
+    """This takes today's settings, which say where dismissals go, and the text that the issue's lines refer to."""
     seen = shown.snapshot.project
     dismiss(dataclasses.replace(open_project(seen.root), tree=seen.tree), shown.saved, reason)
 

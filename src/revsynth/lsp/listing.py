@@ -14,7 +14,7 @@ from revsynth.service.editor.buffer import rank
 from revsynth.system.values import Json
 
 REQUEST = "revsynth/findings"
-# Sent, without parameters, to an editor that has made the request.
+# This is sent, without parameters, to an editor that has made the request.
 CHANGED = "revsynth/findingsChanged"
 
 _MOST_LISTED = 2000

@@ -36,10 +36,6 @@ class Reviews:
         self._running: dict[tuple[Path, Sequence[str]], threading.Event] = {}
         self._told_on_save: set[tuple[Path, str]] = set()
 
-    @property
-    def _is_trusted(self) -> bool:
-        return self._session.options.get("trusted") is not False
-
     def review_file(self, folder: Folder, path: Path) -> None:
         self._session.start(self._review_file(folder, path))
 
@@ -49,7 +45,7 @@ class Reviews:
     def lint_saved(self, uri: str) -> None:
         path = path_of(uri)
         folder = self._session.findings.folder_of(path)
-        if path and folder and folder.settings.lint_on_save and self._is_trusted:
+        if path and folder and folder.settings.lint_on_save and folder.is_trusted:
             self._session.start(self._on_save(folder, path))
 
     def cancel(self) -> None:
@@ -77,7 +73,7 @@ class Reviews:
 
     async def _on_request(self, folder: Folder, arguments: Sequence[str], subject: str) -> Json | None:
         """Returns the JSON report, if anything was reviewed."""
-        if not self._is_trusted:
+        if not folder.is_trusted:
             raise RevsynthError("reviewers can run a folder's code, so they only run in a trusted one")
         done = await self._check(folder, arguments, f"Reviewing {subject}")
         if done.stopped:

@@ -17,8 +17,9 @@ from revsynth.lsp import listing
 from revsynth.lsp.diagnostics import diagnostics_of
 from revsynth.lsp.workspace import Workspace
 from revsynth.reports.wording import one_line
-from revsynth.service.editor.folder import Folder, Snapshot
+from revsynth.service.editor.folder import Folder
 from revsynth.service.editor.settings import SECTION, read_settings
+from revsynth.service.editor.snapshot import Snapshot
 from revsynth.system.values import Json
 from revsynth.system.version import __version__
 
@@ -40,7 +41,7 @@ class Session(LanguageServer):
         # pygls applies incremental changes wrongly after a form feed, which it takes for a line break.
         super().__init__("revsynth", __version__, types.TextDocumentSyncKind.Full, _NOTEBOOKS)
         self.findings = Workspace()
-        # `initializationOptions`, and the settings that the editor last sent unasked.
+        # These are the `initializationOptions`, and the settings that the editor last sent unasked.
         self.options: Json = {}
         self.sent_settings: object = None
         self.last_used: Path | None = None
@@ -85,7 +86,7 @@ class Session(LanguageServer):
 
     def add_folder(self, path: Path) -> None:
         if all(folder.path != path for folder in self.findings.folders):
-            folder = Folder(path)
+            folder = Folder(path, is_trusted=self.options.get("trusted") is not False)
             self.findings.folders.append(folder)
             self.start(self._watch(folder))
 
@@ -129,7 +130,7 @@ class Session(LanguageServer):
         """Polling works with every editor, and also sees reports that are ignored or outside the folder."""
         await self.configure(folder)
         while folder in self.findings.folders:
-            # As a task of its own, so that one failure does not end the watch.
+            # It runs as a task of its own, so that one failure does not end the watch.
             await asyncio.wait([self.start(self.refresh(folder))])
             await asyncio.sleep(max(_POLL_SECONDS, folder.check_seconds * _POLL_RESTRAINT))
 

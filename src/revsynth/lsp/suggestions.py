@@ -9,12 +9,12 @@ from revsynth.service.editor.fixes import proposed_fixes
 from revsynth.source.edits import Text, split_lines, still_applies
 from revsynth.source.python_syntax import keeping_syntax
 
-# A fix's edits, by the document that they are for.
+# These are a fix's edits, by the document that they are for.
 Changes = list[tuple[Document, list[Edit]]]
 
 
 def proposals(shown: Shown, workspace: Workspace) -> Iterator[tuple[Fix, Changes]]:
-    """Each change once, however many reviewers propose it, and exact ones first."""
+    """Each change comes once, however many reviewers propose it, and exact ones come first."""
     seen = set()
     for fix in proposed_fixes(shown.issue, shown.document.lines):
         if fix.edits and fix.edits not in seen and (changes := _changes(fix, shown, workspace)):

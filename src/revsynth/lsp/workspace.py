@@ -12,7 +12,8 @@ from pygls.uris import from_fs_path, to_fs_path
 from revsynth.errors import RevsynthError
 from revsynth.model import Issue
 from revsynth.service.editor.buffer import Buffer, follow_into_cells, rank
-from revsynth.service.editor.folder import Folder, Snapshot
+from revsynth.service.editor.folder import Folder
+from revsynth.service.editor.snapshot import Snapshot
 from revsynth.source.edits import ColumnUnit
 from revsynth.source.notebook import Notebook
 
@@ -37,7 +38,7 @@ class Shown:
 
     issue: Issue
     document: Document
-    # The issue as it is in `snapshot`, which knows nothing of unsaved edits.
+    # This is the issue as it is in `snapshot`, which knows nothing of unsaved edits.
     saved: Issue
     snapshot: Snapshot
 
@@ -50,7 +51,7 @@ def path_of(uri: str) -> Path | None:
 
 @dataclass
 class Workspace:
-    # What the editor's columns count.
+    # The editor's columns count these.
     unit: ColumnUnit = "utf-16"
     folders: list[Folder] = field(default_factory=list)
     open: dict[Path, Document] = field(default_factory=dict)
@@ -83,7 +84,7 @@ class Workspace:
         return from_fs_path(str(folder.path / path.relative_to(folder.real_path) if folder else path)) or ""
 
     def document(self, shown: Shown, file: str) -> Document | None:
-        """A file that an issue refers to. None if the project has no such file."""
+        """A file that an issue refers to, or None if the project has no such file."""
         tree = shown.snapshot.project.tree
         if file == shown.issue.file:
             return shown.document
@@ -93,7 +94,7 @@ class Workspace:
         return self.open.get(path) or Document(tree.lines(file), uri=self.uri_of(path))
 
     def shown(self, path: Path | None) -> Iterator[Shown]:
-        """In priority order. An issue that nested folders both know comes once."""
+        """They come in priority order. An issue that nested folders both know comes once."""
         streams = [self._shown(path, each) for each in self.snapshots() if path and path in each.issues]
         seen = set()
         for each in heapq.merge(*streams, key=lambda each: rank(each.saved)):

@@ -1,28 +1,24 @@
-"""A workspace folder's findings, as they are on disk. Loading reads files and runs nothing."""
+"""A workspace folder's findings, as they are on disk. Loading runs no reviewer."""
 
 import dataclasses
 import os
 import time
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from revsynth.config import CONFIG_FILES, Config
 from revsynth.errors import RevsynthError
 from revsynth.identity.sources import Sources
-from revsynth.model import Issue, Review, Run
-from revsynth.service.editor.fixes import without_answered
+from revsynth.model import Run
 from revsynth.service.editor.listed_reports import read_listed
-from revsynth.service.editor.problems import problems_of, reason_of
+from revsynth.service.editor.problems import reason_of
 from revsynth.service.editor.report_file import ReportFile
 from revsynth.service.editor.settings import Settings
+from revsynth.service.editor.snapshot import Snapshot, snapshot_of
 from revsynth.service.inputs import Input, find_inputs, read_runs
-from revsynth.service.pipeline import Outcome, run_pipeline, triage
+from revsynth.service.pipeline import run_pipeline, triage
 from revsynth.service.project import Project, open_project
-from revsynth.service.storing import is_configured
-from revsynth.source.tree import SourceTree, find_root
+from revsynth.source.tree import SourceTree, find_root, is_absolute
 from revsynth.store.baseline import FORMAT_VERSION, Baseline
 from revsynth.store.folder import COLLECTED, FINDINGS, stored_reports
 
@@ -34,30 +30,12 @@ _CLOCK_SLACK_NS = 20_000_000
 _UNKNOWN: Stamp = (-1, -1, -1)
 
 
-@dataclass(frozen=True)
-class Snapshot:
-    project: Project
-    review: Review
-    # This is the only tree that a page may quote, since its secrets are masked.
-    shown_tree: SourceTree
-    # In priority order, by real path. An issue about no file is under the report that it came from.
-    issues: Mapping[Path, Sequence[Issue]]
-    # The folder's hidden issues, and the shown ones in the rest of its repository.
-    hidden: Sequence[tuple[Path, Issue]]
-    elsewhere: Sequence[tuple[Path, Issue]]
-    # This many issues are about code that is no longer there.
-    gone: int
-    # These say what could not be read, and are told to the user at once.
-    errors: Sequence[str]
-    # These say why the list may be incomplete, and include the errors.
-    problems: Sequence[str]
-
-
 class Folder:
     """`load` and `is_stale` block. They are for one worker thread at a time."""
 
-    def __init__(self, path: Path) -> None:
-        # As the editor spells it, which may be through a link.
+    def __init__(self, path: Path, *, is_trusted: bool = True) -> None:
+        self.is_trusted = is_trusted
+        # This is as the editor spells it, which may be through a link.
         self.path = path
         self.real_path = Path(os.path.realpath(path))
         # An editor may open a part of a repository, whose reviews and settings are kept at the top.
@@ -65,12 +43,13 @@ class Folder:
         self.root = self.real_path if is_own_root else find_root(self.real_path)
         self.settings = Settings()
         self.snapshot: Snapshot | None = None
-        # The processor time that `is_stale` last took.
+        # This is the processor time that `is_stale` last took.
         self.check_seconds = 0.0
         self._project = Project(SourceTree(self.root), Config(), Baseline(FORMAT_VERSION))
         self._reports: dict[Input, tuple[Stamp, ReportFile, str | None]] = {}
         self._stamps: dict[Path, Stamp] = {}
         self._loaded_from: object = None
+        self._renamed: tuple[set[str], Mapping[str, str]] = set(), {}
 
     def is_stale(self) -> bool:
         started, settings = time.thread_time(), self.settings
@@ -86,23 +65,27 @@ class Folder:
         inputs, missing = self._inputs(settings)
         self._loaded_from, self._stamps = (settings, (inputs, missing)), stamps
         errors = [*missing, *self._reopen()]
-        project = dataclasses.replace(self._project, config=settings.tightened(self._project.config))
+        config = settings.tightened(self._project.config)
+        project = dataclasses.replace(self._project, config=config, may_run_git=self.is_trusted)
         sources = Sources(project.tree.lines)
         self._reports = {each: self._read(each, sources) for each in inputs}
         reports = [report for _, report, _ in self._reports.values()]
         errors += [error for _, _, error in self._reports.values() if error]
 
-        names = {*CONFIG_FILES, project.config.baseline}.union(*(report.files() for report in reports))
+        files = {file for report in reports for file in report.files()}
+        renames = self._renames(files, project)
+        names = {*CONFIG_FILES, project.config.baseline, *files, *renames.values()}
         watched = {self.root / name for name in names}
         self._stamps = {path: stamps[path] if path in stamps else _stamp(path, started) for path in watched}
         self._stamps |= {each.path: stamp for each, (stamp, _, _) in self._reports.items() if each.path}
 
         present, gone = [], []
         for report in reports:
-            now, lost = report.anchored(project.tree, sources)
+            now, lost = report.renamed(renames).anchored(project.tree, sources)
             present += now
             gone += lost
-        return self._snapshot(run_pipeline(present, project), triage(gone, project.config).issues, errors)
+        lost_issues = triage(gone, project.config).issues
+        return snapshot_of(run_pipeline(present, project), self.real_path, lost_issues, errors)
 
     def _inputs(self, settings: Settings) -> tuple[list[Input], list[str]]:
         """The reports that exist, and complaints about those that do not."""
@@ -156,38 +139,15 @@ class Folder:
             dataclasses.replace(source, ran_in=ran_in), written_ns, self._project.tree, sources
         )
 
-    def _snapshot(self, outcome: Outcome, lost: Sequence[Issue], errors: Sequence[str]) -> Snapshot:
-        project, review = outcome.project, outcome.review
-        sources = {
-            (f.reviewer, f.engine): run.source for run in outcome.runs for f in run.findings if not f.file
-        }
-        real_path = cache(lambda name: Path(os.path.realpath(self.root / name)))
-        is_inside = cache(lambda file: file is None or real_path(file).is_relative_to(self.real_path))
-        issues, hidden, elsewhere = defaultdict(list), [], []
-        gone = sum(is_inside(issue.file) for issue in lost)
-        for issue in (*review.issues, *review.hidden):
-            path = real_path(issue.file or sources.get((issue.lead.reviewer, issue.lead.engine)) or FINDINGS)
-            if not is_inside(issue.file):
-                elsewhere += [] if issue.hidden else [(path, issue)]
-            elif issue.hidden:
-                hidden.append((path, issue))
-            elif standing := without_answered(issue, project.tree.lines(issue.file or "")):
-                issues[path].append(standing)
-            else:
-                gone += 1
-        unexplained = (
-            run
-            for run in outcome.runs
-            if run.status != "ok"
-            and (
-                run.scope is None
-                or run.source == str(self.root / COLLECTED)
-                or is_configured(run, project.config)
+    def _renames(self, files: set[str], project: Project) -> Mapping[str, str]:
+        """Git is only asked again when other files are missing."""
+        missing = {file for file in files if not project.tree.has(file) and not is_absolute(file)}
+        if missing != self._renamed[0]:
+            self._renamed = (
+                missing,
+                project.past_of_baseline(is_complete=False).renames(missing) if missing else {},
             )
-            and not any(reason_of(run) in error for error in errors)
-        )
-        problems = [*errors, *outcome.warnings, *problems_of(unexplained)]
-        return Snapshot(project, review, outcome.shown_tree, dict(issues), hidden, elsewhere, gone, errors, problems)
+        return self._renamed[1]
 
 
 def _stamp(path: Path, read_since: int | None = None) -> Stamp:

@@ -1,6 +1,6 @@
 """Move findings along with their code, and with them their columns, fixes and related places."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
@@ -45,6 +45,17 @@ def find_again(findings: Sequence[Finding], file: str, sources: Sources) -> list
             _in_cell(finding, line, notebook) if finding.surroundings else finding for finding, line in found
         ]
     return [_found_at(finding, line, text) for finding, line in found]
+
+
+def renamed(finding: Finding, names: Mapping[str, str]) -> Finding:
+    def place(location: _Placed) -> _Placed:
+        name = names.get(location.file or "")
+        return replace(location, file=name) if name else location
+
+    def fix(old: Fix) -> Fix:
+        return replace(old, edits=tuple(replace(edit, location=place(edit.location)) for edit in old.edits))
+
+    return _with_places(place(finding), place, fix)
 
 
 def has_no_known_code(finding: Finding) -> bool:
@@ -125,18 +136,23 @@ def _were_made(edits: Sequence[Edit], old: Sequence[str], line_map: LineMap) -> 
 
 
 def _moved_with_fixes(finding: Finding, line_map: LineMap) -> Finding:
-    moved = _moved(finding, line_map)
+    return _with_places(
+        _moved(finding, line_map),
+        lambda place: _moved(place, line_map) if place.file == finding.file else place,
+        lambda fix: _moved_fix(fix, finding.file, line_map),
+    )
+
+
+def _with_places(
+    finding: Finding, place: Callable[[Location], Location], fix: Callable[[Fix], Fix | None]
+) -> Finding:
     if not (finding.fixes or finding.related or finding.flows):
-        return moved
-
-    def place(location: Location) -> Location:
-        return _moved(location, line_map) if location.file == finding.file else location
-
+        return finding
     return replace(
-        moved,
+        finding,
         related=tuple(map(place, finding.related)),
         flows=tuple(tuple(map(place, flow)) for flow in finding.flows),
-        fixes=tuple(filter(None, (_moved_fix(fix, finding.file, line_map) for fix in finding.fixes))),
+        fixes=tuple(filter(None, map(fix, finding.fixes))),
     )
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from revsynth.identity.sources import Sources, stands_in
 from revsynth.model import Finding, Run
-from revsynth.service.editor.following import find_again, follow_edit, has_no_known_code
+from revsynth.service.editor.following import find_again, follow_edit, has_no_known_code, renamed
 from revsynth.source.edits import code_of
 from revsynth.source.tree import SourceTree
 
@@ -35,6 +35,19 @@ class ReportFile:
 
     def files(self) -> set[str]:
         return {finding.file for run in self.runs for finding in run.findings if finding.file}
+
+    def renamed(self, names: Mapping[str, str]) -> "ReportFile":
+        """The same report, for files that have these new names."""
+        if not names:
+            return self
+        runs = [
+            replace(run, findings=tuple(renamed(each, names) for each in run.findings)) for run in self.runs
+        ]
+        reviewed = {
+            (reviewer, engine, names.get(file or "", file)): lines
+            for (reviewer, engine, file), lines in self.reviewed.items()
+        }
+        return ReportFile(runs, reviewed)
 
     def anchored(self, tree: SourceTree, sources: Sources) -> tuple[list[Run], list[Run]]:
         """The runs with their findings where the code is now, and the runs with the findings whose code is gone."""

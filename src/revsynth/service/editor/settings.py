@@ -16,7 +16,7 @@ SECTION = "revsynth"
 class Settings(msgspec.Struct, frozen=True, rename="camel"):
     """The user's choices for one workspace folder."""
 
-    # `[ENGINE=]PATH`, of a file or a folder, from the workspace folder.
+    # Each is `[ENGINE=]PATH`, which names a file or a folder from the workspace folder.
     reports: tuple[str, ...] = ()
     min_severity: Severity = "low"
     min_confidence: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0
