@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 from revsynth.system.values import Json, as_list, as_object, as_objects
 
@@ -84,4 +84,4 @@ def _has_unread_place(fields: Json, unknown: set[str]) -> bool:
 
 @cache
 def _other_tools() -> dict[str, Json]:
-    return tomllib.loads(files(__package__).joinpath("other_tools.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(Path(__file__).with_name("other_tools.toml").read_text(encoding="utf-8"))

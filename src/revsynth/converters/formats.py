@@ -45,8 +45,13 @@ def candidates(kind: ReaderKind, only: Reader | None, stem: str) -> Iterator[Rea
 def detect(content: object, kind: ReaderKind, only: Reader | None, stem: str) -> Reader | None:
     # No tool's own report has these keys, so a model's answer need not load the tools.
     if only is None and type(content) is dict and content.keys() & {"findings", "reviewers"}:
-        only = reader_named("review")
-    return next((reader for reader in candidates(kind, only, stem) if reader.detect(content)), None)
+        return reader_named("review")
+    return next((reader for reader in candidates(kind, only, stem) if fits(reader, content, only)), None)
+
+
+def fits(reader: Reader, content: object, only: Reader | None) -> bool:
+    """A format that was named may accept more than it could be detected by."""
+    return ((only and reader.accepts) or reader.detect)(content)
 
 
 def _likeliest_first(name: str) -> Iterator[Reader]:

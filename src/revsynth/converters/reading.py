@@ -90,7 +90,7 @@ def _read_log(log: str, source: InputSource, only: Reader | None) -> list[Run]:
     for reader in formats.candidates("plain", only, source.stem):
         if runs and reader.name == "lines":
             break
-        if reader.detect(log):
+        if formats.fits(reader, log, only):
             runs += reader.convert(log, source)
             log = reader.leftover(log) if reader.leftover else ""
     return lines.with_leftover(runs, log, source)

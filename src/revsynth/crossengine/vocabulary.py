@@ -5,7 +5,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import NamedTuple
 
 from revsynth.matching.words import stem
@@ -59,7 +59,7 @@ class Vocabulary:
 
 @cache
 def vocabulary() -> Vocabulary:
-    return Vocabulary(files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
+    return Vocabulary(Path(__file__).with_name("vocabulary.toml").read_text(encoding="utf-8"))
 
 
 def _inflections(word: str) -> Iterator[str]:
