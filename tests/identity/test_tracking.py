@@ -59,3 +59,10 @@ def test_lines_only_ever_go_to_distinct_lines_with_the_same_code(old, new):
     assert len(set(survivors.values())) == len(survivors)
     for before, after in survivors.items():
         assert old[before - 1].split()[0] == new[after - 1].split()[0]
+
+
+def test_a_line_is_followed_in_a_huge_block():
+    old = [f"step({n})" for n in range(3000)]
+    new = ["top", *old[:1500], "step(", "    1500,", ")", *old[1501:2999], "step(2999)  # Last"]
+    survivors = follow_lines("a.py", old, new, [1000, 1501, 3000]).survivors
+    assert [survivors[line] for line in (1000, 1501, 3000)] == [1001, 1502, 3003]

@@ -9,7 +9,7 @@ from typing import Any, TypeVar, get_args
 import click
 
 from revsynth.model import DEFAULT_CATEGORY, WEIGHTS, FilterMode
-from revsynth.service.inputs import Input, find_inputs, input_formats
+from revsynth.service.inputs import Input, find_inputs, input_formats, is_input_format
 from revsynth.service.project import Project, open_project
 from revsynth.service.render import FORMATS, FormatName
 from revsynth.source.diff import Change
@@ -51,7 +51,9 @@ def _absolute(context: click.Context, parameter: click.Parameter, value: Path | 
 
 def _formats(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> tuple[str, ...]:
     for value in values:
-        click.Choice(input_formats()).convert(value.rpartition("=")[2], parameter, context)
+        # Listing the formats loads every tool, so that is left for the error.
+        if not is_input_format(name := value.rpartition("=")[2]):
+            click.Choice(input_formats()).convert(name, parameter, context)
     return values
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from rapidfuzz.distance import Levenshtein
-
 # A diff takes time with the product of its sides' lengths. Past this, only the matchers follow the middle.
 _MOST_WORK = 10**9
+# In a huge block, only this many lines on either side of a change count as changed with it.
+_REACH = 300
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class LineMap:
     new: Sequence[str]
     # This maps the old number of each surviving line to its new one.
     survivors: Mapping[int, int]
+    # Each stretch of unchanged lines has this many old and new lines before it, and this length.
+    stretches: Sequence[tuple[int, int, int]] = ()
 
     @cached_property
     def _landmarks(self) -> list[int]:
@@ -37,17 +39,19 @@ def unchanged_lines(old: Sequence[str], new: Sequence[str]) -> LineMap:
     shortest = min(len(old), len(new))
     head = next((index for index in range(shortest) if old[index] != new[index]), shortest)
     tail = next((index for index in range(shortest - head) if old[~index] != new[~index]), shortest - head)
-    blocks = [(0, 0, head), (len(old) - tail, len(new) - tail, tail)]
+    stretches = [(0, 0, head), (len(old) - tail, len(new) - tail, tail)]
     before, after = old[head : len(old) - tail], new[head : len(new) - tail]
-    if len(before) * len(after) <= _MOST_WORK:
+    if 0 < len(before) * len(after) <= _MOST_WORK:
+        from rapidfuzz.distance import Levenshtein
+
         edits = Levenshtein.editops(before, after)
-        blocks += [(head + each.a, head + each.b, each.size) for each in edits.as_matching_blocks()]
+        stretches += [(head + each.a, head + each.b, each.size) for each in edits.as_matching_blocks()]
     same: dict[int, int] = {}
-    for start, new_start, size in blocks:
+    for start, new_start, size in stretches:
         same.update(
             zip(range(start + 1, start + size + 1), range(new_start + 1, new_start + size + 1), strict=True)
         )
-    return LineMap(old, new, same)
+    return LineMap(old, new, same, stretches)
 
 
 def changed_blocks(diff: LineMap) -> tuple[list[int], list[int]]:
@@ -61,7 +65,12 @@ def changed_blocks(diff: LineMap) -> tuple[list[int], list[int]]:
             del new_blocks[now]
         else:
             changed += range(start, end + 1)
-    return changed, [line for start, end in new_blocks.items() for line in range(start, end + 1)]
+    added = [line for start, end in new_blocks.items() for line in range(start, end + 1)]
+    for start, new_start, size in diff.stretches:
+        if size > 3 * _REACH:
+            for lines, first in ((changed, start), (added, new_start)):
+                del lines[bisect_left(lines, first + _REACH) : bisect_left(lines, first + size - _REACH)]
+    return changed, added
 
 
 def _blocks(lines: Sequence[str]) -> dict[int, int]:
