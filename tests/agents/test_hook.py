@@ -157,7 +157,8 @@ def test_a_secret_reaches_no_agent_and_no_record(agent, project):
     message = agent.edit("app.py", f'{OLD}\n\npassword = "correct-horse-battery"\n')
     assert "S105" in message
     records = "".join(path.read_text() for path in (project.root / ".revsynth/agents").iterdir())
-    assert "horse" not in message + records
+    explained = project.run("explain", issues_in(message)[0]["id"]).stdout
+    assert "horse" not in message + records + explained
 
 
 def test_a_blocked_commit_shows_an_agent_no_way_around_it(project):

@@ -11,6 +11,8 @@ import psutil
 import pytest
 
 from tests.agents.conftest import OLD
+from tests.pull_request.conftest import hub, scratch  # noqa: F401
+from tests.pull_request.shop import app
 from tests.support import REVSYNTH
 
 SLOW = "import os, time\nopen('pid.tmp', 'w').write(str(os.getpid()))\nos.rename('pid.tmp', 'pid')\ntime.sleep(100)\n"
@@ -42,7 +44,7 @@ def test_a_client_lists_the_tools_and_checks_explains_and_dismisses(project):
         async with connected(project) as client:
             tools = {tool.name: tool for tool in (await client.list_tools()).tools}
             read_only = {name: tool.annotations.read_only_hint for name, tool in tools.items()}
-            assert read_only == {"check": True, "explain": True, "dismiss": False}
+            assert read_only == {"check": True, "collect": True, "explain": True, "dismiss": False}
             assert all(tool.output_schema["properties"] for tool in tools.values())
             assert "Nothing was reviewed" in (await answer(client, "check"))["summary"]
 
@@ -97,6 +99,25 @@ def test_a_long_check_reports_progress_and_can_be_cancelled(project, programs):
             assert [each.split(":")[0] for each in checked["failedReviewers"]] == ["slow failed"]
             project.write("revsynth.toml", '[reviewers.slow]\ncommand = ["slow", "{files}"]\n')
             assert "no reviewer ran" in await error(client, "check")
+
+    anyio.run(session)
+
+
+def test_bots_comments_are_collected_and_explained(hub, tmp_path):  # noqa: F811
+    pull = hub.open({"app.py": app({10: "total = 0.1 * 3"})})
+    rounding = "The `total` is rounded wrongly, because a float cannot hold the price exactly."
+    hub.discussion.inline(pull, "Copilot", f"{rounding}\n```suggestion\ntotal = Decimal(3) / 10\n```")
+    hub.discussion.inline(pull, "cursor[bot]", f"### Rounding\n\n**High Severity**\n\n{rounding}")
+    here = hub.clone(tmp_path / "here", "--branch", pull.branch)
+
+    async def session():
+        async with connected(here) as client:
+            [issue] = (await answer(client, "collect"))["issues"]
+            assert (issue["line"], issue["code"]) == (10, "total = 0.1 * 3")
+            assert issue["suggestedCode"].strip() == "total = Decimal(3) / 10"
+            assert sorted(issue["reportedBy"].split(", ")) == ["bugbot", "copilot"]
+            assert issue["url"] in (await answer(client, "explain", id=issue["id"]))["explanation"]
+            assert "99" in await error(client, "collect", pull_request=99)
 
     anyio.run(session)
 

@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -22,6 +22,7 @@ from revsynth.reports.agent_brief import QUOTED, BriefIssue, brief_issue, most_u
 from revsynth.reports.notes import paragraph
 from revsynth.reports.view import View
 from revsynth.service import check as checking
+from revsynth.service import collect as collecting
 from revsynth.service import explain as explaining
 from revsynth.service.baseline import dismiss_by_id
 from revsynth.service.check_state import Request
@@ -98,7 +99,31 @@ class Tools:
                 [project.root / file for file in files], staged=staged, diff=diff, everything=all
             )
             checked = checking.check(project, selection, Request(ai=ai), on_progress)
-            return _issues(checked.outcome, checked.target.description)
+            subject = checked.target.description
+            return _issues(
+                checked.outcome, f"in the {subject}", f"there are no {subject} that a reviewer takes"
+            )
+
+        return await self._run(context, work)
+
+    async def collect(
+        self,
+        context: Context,
+        # It takes no URL, so that nothing a model has read can point the user's token at another host.
+        pull_request: Annotated[
+            int | None, Field(ge=1, description="Its number. By default it is that of the current branch.")
+        ] = None,
+    ) -> Issues:
+        """List what review bots and scanners have said on a pull request of this repository, with each problem
+        once, most urgent first. Nothing is written to GitHub."""
+
+        def work(project: Project, on_progress: _Progress) -> Issues:
+            notices: list[str] = []
+            on_progress("reading the pull request")
+            outcome = collecting.collect(
+                project, str(pull_request) if pull_request else None, notify=notices.append
+            )
+            return _issues(outcome, "on the pull request", "no bot or scanner has said anything", notices)
 
         return await self._run(context, work)
 
@@ -145,6 +170,7 @@ def serve(root: Path | None, config_path: Path | None) -> None:
     tools = Tools(root, config_path)
     # A tool counts as read-only if it writes nothing but revsynth's own folder, which git ignores.
     server.add_tool(tools.check, annotations=ToolAnnotations(read_only_hint=True, open_world_hint=True))
+    server.add_tool(tools.collect, annotations=ToolAnnotations(read_only_hint=True, open_world_hint=True))
     server.add_tool(tools.explain, annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
     server.add_tool(
         tools.dismiss,
@@ -169,23 +195,20 @@ def _reporter(context: Context) -> _Progress:
     return report
 
 
-def _issues(outcome: Outcome, subject: str) -> Issues:
-    review = outcome.review
+def _issues(outcome: Outcome, scope: str, if_unreviewed: str, notices: Sequence[str] = ()) -> Issues:
+    review, failed = outcome.review, troubles(outcome.review.runs)
     if nobody_ran(review.runs) and not review.issues:
-        raise RevsynthError(
-            f"no reviewer ran, so nothing is known of the code. {' '.join(troubles(review.runs))}"
-        )
-    briefs, failed = most_urgent(review.issues, outcome.blocking, _ROOM), troubles(review.runs)
-    if any(map(has_run, review.runs)):
-        summary = f"{wording.count(len(review.issues), 'issue')} in the {subject}"
-        summary += f", {len(outcome.blocking):,} blocking." if review.issues else "."
-    else:
-        summary = f"Nothing was reviewed: there are no {subject} that a reviewer takes."
+        raise RevsynthError(f"no reviewer ran, so nothing is known of the code. {'; '.join(failed)}")
+    summary = f"{wording.count(len(review.issues), 'issue')} {scope}"
+    summary += f", {len(outcome.blocking):,} blocking." if outcome.blocking else "."
+    if not review.issues and not any(map(has_run, review.runs)):
+        summary = f"Nothing was reviewed: {if_unreviewed}."
+    briefs, warnings = most_urgent(review.issues, outcome.blocking, _ROOM), [*outcome.warnings, *notices]
     return {
         "summary": summary + (" The review is incomplete." if failed else ""),
         "issues": briefs,
         "leftOut": len(review.issues) - len(briefs),
         "failedReviewers": failed[:_MOST_WARNINGS],
-        "warnings": [wording.one_line(warning, 300) for warning in outcome.warnings[:_MOST_WARNINGS]],
+        "warnings": [wording.one_line(warning, 300) for warning in warnings[:_MOST_WARNINGS]],
         "note": QUOTED,
     }

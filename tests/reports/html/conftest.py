@@ -12,10 +12,16 @@ def browser():
         yield running
 
 
+# The report keeps no state in the browser, and a context takes longer to start than most tests take.
+@pytest.fixture(scope="module")
+def context(browser):
+    return browser.new_context()
+
+
 @pytest.fixture
-def page(browser):
+def page(context):
     """A page that fails the test if it logs an error, breaks its policy or asks for anything but a report."""
-    page, faults = browser.new_page(), []
+    page, faults = context.new_page(), []
     page.on("console", lambda message: faults.append(message.text))
     page.on("pageerror", faults.append)
     page.on("request", lambda request: request.url.endswith("/report.html") or faults.append(request.url))
