@@ -142,3 +142,11 @@ def test_a_prompt_holds_none_that_an_earlier_check_found(project, programs):
     assert "-password = '•" in call["prompt"]
     assert "UPLINK = '•" in call["prompt"]
     assert holders(removed, {"prompt": call["prompt"]}) + holders(imported, {"prompt": call["prompt"]}) == []
+
+
+def test_the_error_about_a_scanners_broken_report_does_not_hold_it(work):
+    secret, _ = planted(60)
+    work.write("gitleaks.json", f'[{{"Secret": "{secret}", "Fi')
+    error = work.run("merge", "gitleaks.json", code=2).stderr
+    assert "failed" in error
+    assert holders(secret, {"error": error}) == []

@@ -12,7 +12,7 @@ from revsynth.source.edits import code_of
 from revsynth.source.secret_values import Finder, line_count, line_of, values_of
 from revsynth.source.secrets import Secret, Secrets
 from revsynth.source.tree import SourceTree
-from revsynth.tools.base.catalog import tool_named
+from revsynth.tools.base.catalog import tool_behind, tool_named
 from revsynth.tools.rules.book import RuleBook
 
 if TYPE_CHECKING:
@@ -64,6 +64,9 @@ def _pointing_at_secrets(runs: Iterable[Run], config: Config) -> Iterator[tuple[
     book = RuleBook(config.rules)
     by_rule: dict[object, tuple[Finder | None, bool]] = {}
     for run in runs:
+        if run.reason and (tool := tool_behind(run.reviewer)) and tool.finds_secrets:
+            # A scanner's output that could not be read is quoted in the reason, and may hold what it found.
+            yield Finding(run.reviewer, run.engine, "", quote=run.reason), "model"
         for finding in run.findings:
             key = (finding.tool, finding.rule, finding.cwes, finding.category)
             if key not in by_rule:
