@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from revsynth.config import Config
 from revsynth.model import Finding, Review, Run
 from revsynth.source.diff import Change
@@ -98,7 +100,9 @@ def _tells_of_secret(text: str | None) -> bool:
 
 
 def _secrets_in(findings: Iterable[tuple[Finding, Finder]], tree: SourceTree) -> Iterator[Secret]:
-    for finding, finder in findings:
+    # A scanner that gives no columns may point at one long line a thousand times.
+    distinct = {(replace(finding, id=None, rule=None), finder) for finding, finder in findings}
+    for finding, finder in distinct:
         yield from _secrets_of(finding, finder, tree.lines(finding.file) if finding.file else ())
 
 
@@ -108,5 +112,5 @@ def _secrets_of(finding: Finding, finder: Finder, lines: Sequence[str]) -> Itera
     for value in values_of(finding, lines, finder):
         yield Secret(value, finding.file, finding.line, None if spanned else finding.code)
         for number, line in enumerate(spanned, first or 0):
-            if value in line:
+            if len(spanned) == 1 or value in line:
                 yield Secret(value, finding.file, number, code_of(line))

@@ -7,6 +7,7 @@ more is taken, since masking too much costs little.
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain, zip_longest
 from typing import Literal
 
 from revsynth.model import Finding
@@ -59,10 +60,9 @@ def line_of(finding: Finding, lines: Sequence[str]) -> int | None:
     line, code = finding.line, finding.code
     if line is None or code is None:
         return line if line and line <= len(lines) else None
-    if line <= len(lines) and reads_as(code, code_of(lines[line - 1])):
-        return line
-    alike = (number for number, text in enumerate(lines, 1) if reads_as(code, code_of(text)))
-    return min(alike, key=lambda number: abs(number - line), default=None)
+    line = min(line, len(lines))
+    nearest_first = chain.from_iterable(zip_longest(range(line, 0, -1), range(line + 1, len(lines) + 1)))
+    return next((n for n in nearest_first if n and reads_as(code, code_of(lines[n - 1]))), None)
 
 
 def line_count(finding: Finding) -> int:
@@ -72,7 +72,9 @@ def line_count(finding: Finding) -> int:
 
 def _under_masks(code: str, line: str) -> set[str]:
     """What was masked earlier in `code`, which reads as `line`."""
-    text = line.lstrip()
+    if MASK not in code:
+        return set()
+    text = line[:_LONGEST_LINE_READ_WHOLE].lstrip()
     # `code` may have been cut in the middle of a secret, whose start alone must not count as one.
     runs = (
         run
@@ -96,9 +98,9 @@ def _in_source(finding: Finding, lines: Sequence[str], first: int, finder: Finde
     has_end = finding.end_column and len(chosen) == line_count(finding) < _MOST_LINES
     end = len(text) - len(chosen[-1]) + (finding.end_column or 1) - 1 if has_end else len(text)
     values = _under_masks(finding.code or "", chosen[0])
-    if len(text) > _LONGEST_LINE_READ_WHOLE and has_end:
+    if len(text) > _LONGEST_LINE_READ_WHOLE and finding.column and (has_end or len(chosen) == 1):
         # A minified file may have thousands of findings on its one line. Some tools start a column late.
-        cut = max(start - 2, 0)
+        cut, end = max(start - 2, 0), end if has_end else min(end, start + _LONGEST_LINE_READ_WHOLE // 4)
         text, start, end = text[cut : end + 2], start - cut, end - cut
     if "PRIVATE KEY" in text:
         values.update(_in_private_key("\n".join(lines[first - 1 : first - 1 + _MOST_LINES])))
@@ -130,8 +132,9 @@ def _in_text(text: str, start: int, end: int, finder: Finder) -> frozenset[str]:
         return frozenset(tokens | named | {value for value in unquoted if any(map(str.isdigit, value))})
     if finder == "rule":
         # Some rules span a whole function, and only its named literal is meant.
+        all_named = "\n".join(named)
         values = named or contents or {value.rstrip(",;)}") for value in unquoted}
-        return frozenset(values | {token for token in tokens if not named or token in "\n".join(named)})
+        return frozenset(values | {token for token in tokens if not named or token in all_named})
     values = tokens | contents | unquoted or set(map(_content, within(_ANY_VALUE)))
     return frozenset(values or [text[start:end]])
 

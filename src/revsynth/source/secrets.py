@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -27,9 +28,9 @@ _NAME_OR_PHRASE = re.compile(rf"_*{_WORD}(?:[_ ]+{_WORD})*_*|[A-Z]?[a-z]{{2,12}}
 _CUT_LENGTH = 200
 _ELLIPSIS = re.compile(r"…|\.\.\.")
 _SHORTEST_BARE_WORD = 8
+_FEW_WORDS = 16
 # Models miscount lines, so a finding this near to a secret may be about it.
 _NEAR = 3
-_QUOTES = "'\"`"
 # These say who spoke and where, and matching and identity depend on them.
 _NEVER_MASKED = frozenset(
     {"reviewer", "engine", "tool", "rule", "file", "severity", "judgement", "category", "hidden", "package"}
@@ -55,17 +56,19 @@ class Secrets:
     def __init__(self, found: Iterable[Secret] = ()) -> None:
         self._values: set[str] = set()
         self._lengths: dict[str, set[int]] = defaultdict(set)
-        self._in_code: dict[str | None, set[str]] = defaultdict(set)
-        self._near: dict[tuple[str | None, int], set[str]] = defaultdict(set)
+        in_code: dict[str | None, set[str]] = defaultdict(set)
+        near: dict[tuple[str | None, int], set[str]] = defaultdict(set)
         for value, file, line, code in found:
             if _is_distinctive(value):
                 self._values.add(value)
                 self._lengths[value[:_HEAD]].add(len(value))
                 continue
             if code:
-                self._in_code[code].add(value)
+                in_code[code].add(value)
             for number in range(line - _NEAR, line + _NEAR + 1) if line else [0]:
-                self._near[file, number].add(value)
+                near[file, number].add(value)
+        self._in_code = {code: _Words(words) for code, words in in_code.items()}
+        self._near = {place: _Words(words) for place, words in near.items()}
         self._sorted = sorted(self._values)
         self._heads = re.compile(_any_of(sorted(self._lengths)))
         # Searching a finding's JSON once is much quicker than searching each of its fields.
@@ -81,8 +84,8 @@ class Secrets:
     def mask_line(self, line: str) -> str:
         """A line of source code keeps its length."""
         spans = list(self._spans(line))
-        for value in self._in_code.get(code_of(line), ()):
-            spans += _quoted(value, line) or _bare(value, line)[-1:]
+        if words := self._in_code.get(code_of(line)):
+            spans += words.spans_in_code(line)
         return _masked(line, spans)
 
     def mask_run(self, run: Run) -> Run:
@@ -109,13 +112,11 @@ class Secrets:
         return bool(self._values and self._heads_in_json.search(json.encode(finding).decode()))
 
     def _mask_finding(self, finding: Finding) -> Finding:
-        nearby = self._near.get((finding.file, finding.line or 0), set()) | self._in_code.get(
-            finding.code, set()
-        )
+        nearby = [self._near.get((finding.file, finding.line or 0)), self._in_code.get(finding.code)]
 
         def mask_field(value: Any) -> Any:
             if isinstance(value, str):
-                spans = (span for each in nearby for span in _in_prose(each, value))
+                spans = (span for words in nearby if words for span in words.spans_in_prose(value))
                 return _masked(value, [*self._spans(value), *spans], _IN_PROSE)
             if isinstance(value, Location):
                 return replace(value, message=mask_field(value.message))
@@ -157,16 +158,48 @@ class Secrets:
         position = 0
         while head := self._heads.search(text, position):
             start, position = head.start(), head.start() + 1
-            lengths = self._lengths[head[0]]
-            yield from ((start, start + n) for n in lengths if text[start : start + n] in self._values)
+            if whole := [n for n in self._lengths[head[0]] if text[start : start + n] in self._values]:
+                yield start, (position := min(start + max(whole), len(text)))
             # A message or a long line may be cut in the middle of a secret.
-            shown, *rest = _ELLIPSIS.split(text[start : start + max(lengths)], maxsplit=1)
+            shown, *rest = _ELLIPSIS.split(text[start : start + 2 * _CUT_LENGTH], maxsplit=1)
             if (rest or start + len(shown) == len(text) >= _CUT_LENGTH) and self._is_start_of_value(shown):
                 yield start, start + len(shown)
 
     def _is_start_of_value(self, text: str) -> bool:
         at = bisect_left(self._sorted, text)
         return len(text) >= _HEAD and at < len(self._sorted) and self._sorted[at].startswith(text)
+
+
+class _Words:
+    """The values of one place that are not distinctive."""
+
+    def __init__(self, words: set[str]) -> None:
+        self._words = sorted(words)
+
+    def spans_in_code(self, line: str) -> list[tuple[int, int]]:
+        """Outside quotation marks a word may be the name that is assigned to, so only its last place counts."""
+        found = self._occurrences(line)
+        quoted = {match["quoted"] for match in found}
+        bare = {match[0]: match.span() for match in found if not match["quoted"] and match[0] not in quoted}
+        return [*bare.values(), *(match.span("quoted") for match in found if match["quoted"])]
+
+    def spans_in_prose(self, text: str) -> Iterator[tuple[int, int]]:
+        for match in self._occurrences(text):
+            if match["quoted"]:
+                yield match.span("quoted")
+            elif len(match[0]) >= _SHORTEST_BARE_WORD and not CREDENTIAL_WORD.match(match[0]):
+                yield match.span()
+
+    def _occurrences(self, text: str) -> list[re.Match[str]]:
+        # Most texts hold none of the words, and compiling a pattern costs more than looking for a few.
+        if len(self._words) <= _FEW_WORDS and not any(word in text for word in self._words):
+            return []
+        return list(self._pattern.finditer(text))
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        word = _any_of(self._words)
+        return re.compile(rf"""(['"`]) *(?P<quoted>{word})(?= *\1)|(?<!\w){word}(?!\w)""")
 
 
 class _MaskedTree(SourceTree):
@@ -195,27 +228,12 @@ def _is_distinctive(value: str) -> bool:
 
 
 def _any_of(words: Sequence[str]) -> str:
-    """A pattern for sorted words of one length. As a tree, it is as quick for thousands as for one."""
+    """A pattern for sorted words. As a tree, it is as quick for thousands as for one."""
     if len(words) <= 1:
         return re.escape(words[0]) if words else "(?!)"
-    groups = groupby(words, key=lambda word: word[0])
+    groups = groupby(filter(None, words), key=lambda word: word[0])
     branches = (re.escape(first) + _any_of([word[1:] for word in rest]) for first, rest in groups)
-    return f"(?:{'|'.join(branches)})"
-
-
-def _quoted(value: str, text: str) -> list[tuple[int, int]]:
-    return [match.span(2) for match in re.finditer(rf"([{_QUOTES}]) *({re.escape(value)})(?= *\1)", text)]
-
-
-def _bare(value: str, text: str) -> list[tuple[int, int]]:
-    return [match.span() for match in re.finditer(rf"(?<!\w){re.escape(value)}(?!\w)", text)]
-
-
-def _in_prose(value: str, text: str) -> list[tuple[int, int]]:
-    if value not in text:
-        return []
-    is_unusual = len(value) >= _SHORTEST_BARE_WORD and not CREDENTIAL_WORD.match(value)
-    return _bare(value, text) if is_unusual else _quoted(value, text)
+    return f"(?:{'|'.join(branches)}){'' if words[0] else '?'}"
 
 
 def _masked(text: str, spans: Iterable[tuple[int, int]], replacement: str | None = None) -> str:
