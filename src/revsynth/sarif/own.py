@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any
 
 from msgspec import Meta, Raw, Struct, ValidationError, convert, field, json
 from msgspec.structs import replace
@@ -22,21 +22,15 @@ class _Node(Struct, frozen=True, rename="camel", gc=False):
     pass
 
 
-_Member = TypeVar("_Member", bound=Finding)
-
-
-class Entry(_Node, Generic[_Member], frozen=True):
+class StoredIssue(_Node, frozen=True):
     """One issue. A converted finding has only its members, and a hidden issue a reason beside them."""
 
-    members: Annotated[tuple[_Member, ...], Meta(min_length=1)]
+    members: Annotated[tuple[Finding, ...], Meta(min_length=1)]
     severity: Severity = "medium"
     confidence: float = 0
     priority: float = 0
     classification: Classification = "COMPLEMENT"
     reason: HiddenReason | None = None
-
-
-StoredIssue = Entry[Finding]
 
 
 class _ResultProperties(_Node, frozen=True):

@@ -34,7 +34,7 @@ _ANY_VALUE = re.compile(r"[:=][ \t]*(\S.*)|>([^<>\n]++)</")
 _URL_PASSWORD = re.compile(r"://[^/\s:@]*+:([^/\s@]++)@")
 _LONG_TOKEN = re.compile(r"(?<![\w+/-])(?<!\\)([\w+/-]{16,}+={0,2}+)")
 _IDENTIFIER = re.compile(r"(?:[A-Za-z]++\d{0,3}+[_/]?){1,3}|(?:[A-Za-z]*+\d{0,3}+[_/])++[A-Za-z]*+\d{0,3}")
-_KEY_BODY = re.compile(r"(?s)PRIVATE KEY[A-Z ]*-----(.*?)(?:-----END|$)")
+_KEY_BODY = re.compile(r"(?s)PRIVATE KEY(?: BLOCK)?-----(.*?)(?:-----END|$)")
 _STATED_VALUE = re.compile(r"""(?i)(?:password|secret|token|key|credential)s?: (['"`])(.+)\1""")
 # Bandit also flags `"token": None`.
 _NO_VALUE = re.compile(r"|None|True|False|null|true|false|\d")
