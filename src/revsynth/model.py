@@ -285,8 +285,9 @@ def anchor_of(members: tuple[Finding, ...]) -> Finding:
     return min(members, key=_exactness)
 
 
-def _exactness(finding: Finding) -> tuple[bool, int, int, str, str]:
-    return finding.tool is None, finding.line or 0, finding.column or 0, finding.reviewer, finding.description
+def _exactness(f: Finding) -> tuple[bool, bool, bool, int, int, str, str, str]:
+    lacks = (f.tool is None, f.file is None, f.line is None)
+    return *lacks, f.line or 0, f.column or 0, f.reviewer, f.description, f.file or ""
 
 
 @lru_cache(maxsize=1024)  # Rounding is slow, and few values occur.
