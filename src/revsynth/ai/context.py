@@ -36,7 +36,7 @@ _KINDS = {
 class Intent:
     title: str
     body: str
-    # A key of `_KINDS`, or "change".
+    # This is a key of `_KINDS`, or "change".
     kind: str
     constraints: tuple[str, ...]
 
@@ -44,7 +44,7 @@ class Intent:
 @dataclass(frozen=True)
 class Context:
     intent: Intent
-    # The files that go to a model, and those kept back because they look like secrets.
+    # The change goes to a model. The withheld files do not, because they look like secrets.
     change: Change
     withheld: tuple[str, ...]
     related: dict[str, list[Excerpt]]

@@ -1,4 +1,4 @@
-"""Habits that reviewers like to flag. Counting them tells a slip from a convention."""
+"""Patterns that reviewers like to flag. Counting them tells a mistake from a convention."""
 
 import re
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 _MOST_EXAMPLES = 3
 
-# Name to what it looks like in code, and how a finding speaks of it.
+# For each name, the first expression matches the code, and the second a finding about it.
 _PATTERNS = {
     "string_concatenation_for_queries": (
         r"""(?:SELECT|INSERT INTO|UPDATE|DELETE FROM) [^\n]{0,200}(?:["'] *[+%]|\{\w)""",
@@ -36,7 +36,7 @@ _PATTERNS = {
 class Pattern:
     name: str
     count: int
-    # As "file:line".
+    # Each reads "file:line".
     examples: tuple[str, ...]
 
     def is_subject_of(self, text: str) -> bool:

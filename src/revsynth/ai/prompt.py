@@ -60,9 +60,9 @@ class Section:
 class Brief:
     """All that one specialist is to read, cut to one engine's size."""
 
-    # The task and the author's intent: an answer holds only while these stay the same.
+    # This holds the instructions and the author's intent. A cached answer is only valid while they stay the same.
     task: str
-    # Counts and layout, which shift with any commit without making an answer stale.
+    # This holds counts and folders, which shift with any commit without making an answer stale.
     background: str
     sections: list[Section]
     room: int

@@ -31,7 +31,7 @@ Relationship = Literal["itself", "dependency", "usage", "test"]
 class Excerpt:
     path: str
     relationship: Relationship
-    # Each with its line number.
+    # Each starts with its line number.
     lines: tuple[str, ...]
 
 

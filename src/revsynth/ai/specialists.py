@@ -19,9 +19,9 @@ _AUTHORSHIP = re.compile(r"\bauthor(?:s|ed|ing|ship)?\b")
 class Specialist:
     name: str
     prompt: str
-    # Beginnings of words that call for it. Without any, it always runs.
+    # A word that starts with one of these calls for it. Without any, it always runs.
     keywords: tuple[str, ...] = ()
-    # More of them, which only count in paths.
+    # These only count in paths.
     path_keywords: tuple[str, ...] = ()
     for_large_changes: bool = False
 

@@ -8,14 +8,14 @@ from revsynth.model import WEIGHTS, Issue, Review, Severity
 from revsynth.sarif import nodes
 from revsynth.system.values import Json
 
-# Inside GitHub's bands, and never exactly 9.0, which its documentation leaves between two.
+# These lie inside GitHub's bands, and avoid exactly 9.0, which its documentation leaves between two.
 _SECURITY_SCORES: dict[Severity, str] = {"critical": "9.5", "high": "8.0", "medium": "5.5", "low": "2.0"}
 _PROBLEM_SEVERITIES = {"error": "error", "warning": "warning", "note": "recommendation"}
 _MOST_CWE_TAGS = 8
 _LONGEST_TOPIC = 200
 _LONGEST_TEXT = 1000
 _LONGEST_GIST = 100
-# How many of a rule's issues are read to describe it.
+# This many of a rule's issues are read to describe it.
 _SAMPLE = 20
 _PARTICULARS = re.compile(r"""`[^`]*`|(?<!\w)'[^']*'|"[^"]*"|(?<![\w-])\d+\b""")
 _SPELLINGS = {"nosql": "NoSQL", "xpath": "XPath"} | {
@@ -57,7 +57,7 @@ def _base_id(issue: Issue) -> str:
 
 
 def _order_on_line(issue: Issue) -> tuple[bool, int, str, str]:
-    """By nothing that changes with confidence. A linter's come first, since a model's come and go."""
+    """The order does not change with confidence. A linter's come first, since a model's come and go."""
     anchor = issue.anchor
     return anchor.tool is None, anchor.column or 0, anchor.description, issue.fingerprint
 

@@ -25,7 +25,7 @@ def write_review(
         properties[own.KEY]["diffOnly"] = True
     project_file = project_file_of(tree)
     ids = alert_rules.rule_ids(review, project_file)
-    # Not the lead: its line, and with it the hash, can change while the code stays the same.
+    # The lead would not do: its line, and with it the hash, can change while the code stays the same.
     anchors = [issue.anchor for issue in review.issues]
     hashes = _line_hashes(anchors, tree, project_file)
     rules = alert_rules.descriptors(review.issues, ids)

@@ -12,7 +12,7 @@ from pathlib import Path
 from revsynth.source.edits import ColumnUnit, length_in, split_lines
 from revsynth.system.files import decode
 
-# Where revsynth keeps its findings and caches, in the root.
+# Findings and caches are kept in this folder of the root.
 OWN_FOLDER = ".revsynth"
 
 _LARGEST_SOURCE = 2**26

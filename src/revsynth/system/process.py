@@ -30,7 +30,7 @@ class Finished:
     code: int
     stdout: bytes
     stderr: bytes
-    # Why it was ended, if it did not end by itself.
+    # This says why it was ended, if it did not end by itself.
     stopped: str | None = None
 
     @property
