@@ -1,16 +1,25 @@
-"""What `check --staged` adds to its reviewer's own time, on a commit of ten files."""
+"""How long people wait: for the hook on a commit of ten files, and for a second check after one edit."""
 
+import json
+import os
 import shutil
 import statistics
 import subprocess
+import sysconfig
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.timing import REVSYNTH, SARIF_TOOLS, cost_of
+from benchmarks.timing import BIN, REVSYNTH, SARIF_TOOLS, cost_of
 from benchmarks.workloads import PACKAGE, tiled
 
 _ROUNDS = 9
 _STORED = 100_000
+# These are the same linters as plain hooks. They are told to pass, as revsynth is.
+_PLAIN_HOOKS = {
+    "ruff": "ruff check --exit-zero",
+    "flake8": "flake8 --exit-zero",
+    "bandit": "bandit --quiet --exit-zero",
+}
 _EMPTY_LOG = '{"version": "2.1.0", "runs": [{"tool": {"driver": {"name": "none"}}, "results": []}]}'
 
 
@@ -30,7 +39,7 @@ def staged_commit(folder: Path) -> list[str]:
     git("commit", "--no-verify", "--no-gpg-sign", "--message", "Start")
     files = [f"click/{path.name}" for path in sorted(PACKAGE.glob("[a-z]*.py"))[:10]]
     for file in files:
-        (folder / file).write_text((folder / file).read_text() + "print(undefined)\n")
+        append(folder / file, "print(undefined)\n")
     git("add", *files)
     return files
 
@@ -59,11 +68,49 @@ def measure(folder: Path, files: list[str]) -> None:
     print(f"added: {added:.2f} s, {added / seconds['sarif copy']:.2f} of sarif copy's time")
 
 
+def beside_pre_commit(folder: Path, files: list[str]) -> None:
+    """Each round is a new attempt at the commit, with every file edited."""
+    setups = {"the linters as hooks": _PLAIN_HOOKS, "revsynth as the hook": {"revsynth": "revsynth check"}}
+    samples: dict[str, list[float]] = {label: [] for label in setups}
+    for number in range(_ROUNDS):
+        for file in files:
+            append(folder / file, f"edit = {number}\n")
+        subprocess.run(["git", "add", "--update"], cwd=folder, check=True)
+        for label, entries in setups.items():
+            common = {"language": "system", "types": ["python"], "require_serial": "revsynth" in entries}
+            hooks = [{"id": name, "name": name, "entry": entry, **common} for name, entry in entries.items()]
+            (folder / "hooks.yaml").write_text(json.dumps({"repos": [{"repo": "local", "hooks": hooks}]}))
+            samples[label].append(cost_of([str(BIN / "pre-commit"), "run", "--config=hooks.yaml"], folder).seconds)
+    print(", ".join(f"{label} {statistics.median(times):.2f} s" for label, times in samples.items()))
+
+
+def second_check(folder: Path) -> None:
+    """The project is these packages of Python's standard library."""
+    for name in ("asyncio", "email", "logging", "multiprocessing"):
+        source = Path(sysconfig.get_path("stdlib"), name)
+        shutil.copytree(source, folder / "app" / name, ignore=shutil.ignore_patterns("__pycache__"))
+    first = cost_of([REVSYNTH, "check", "--all"], folder).seconds
+    append(folder / "app/email/utils.py", "print(undefined)\n")
+    second = cost_of([REVSYNTH, "check", "--all"], folder).seconds
+    print(f"check --all {first:.2f} s, after one edit {second:.2f} s: {second / first:.2f} of the first")
+
+
+def append(path: Path, line: str) -> None:
+    path.write_text(path.read_text() + line)
+
+
 def main() -> None:
     with TemporaryDirectory() as name:
-        folder = Path(name)
+        folder = Path(name, "one-linter")
         files = staged_commit(folder)
         measure(folder, files)
         print(f"With {_STORED:,} findings stored for other files:")
         store_findings(folder, _STORED)
         measure(folder, files)
+
+        print(f"With {', '.join(_PLAIN_HOOKS)}, under pre-commit:")
+        folder, os.environ["PRE_COMMIT_HOME"] = Path(name, "three-linters"), str(Path(name, "pre-commit"))
+        files = staged_commit(folder)
+        append(folder / "revsynth.toml", "[reviewers.flake8]\n[reviewers.bandit]\n")
+        beside_pre_commit(folder, files)
+        second_check(folder)

@@ -2,17 +2,19 @@
 
 import os
 import subprocess
+import sysconfig
 
 import pytest
 
+from revsynth.cli.console import _AGENT_VARIABLES as AGENT_VARIABLES
 from tests.support import BIN, PROJECT, Workspace
 
 OLD = "import json\n\n\ndef load(text: str) -> object:\n    return json.loads(text)\n\n\neval(input())\n"
 
 
 class Hooked(Workspace):
-    def attempt(self, *command):
-        done = subprocess.run(command, cwd=self.root, capture_output=True, text=True, check=False)
+    def attempt(self, *command, env=None):
+        done = subprocess.run(command, cwd=self.root, env=env, capture_output=True, text=True, check=False)
         assert "Traceback" not in done.stdout + done.stderr
         return done.returncode, done.stdout + done.stderr
 
@@ -21,10 +23,13 @@ class Hooked(Workspace):
         assert code == 0, output
         return output
 
-    def commit_is_blocked(self, *flags):
-        code, output = self.attempt("git", "commit", "--message", "Change", *flags)
+    def commit_is_blocked(self, *flags, on_terminal=False):
+        # With colour, both managers give the hook a terminal. The tests may be run by a coding agent.
+        person = {name: value for name, value in os.environ.items() if name not in AGENT_VARIABLES}
+        person |= {"PRE_COMMIT_COLOR": "always", "PREK_COLOR": "always", "NO_COLOR": "1"}
+        code, output = self.attempt("git", "commit", "--message", "Change", *flags, env=person if on_terminal else None)
         assert code != 0, output
-        assert "SKIP=revsynth git commit" in output, output
+        assert "Blocked by 1 issue" in output, output
         self.git("reset", "--quiet", "--hard")
         return output
 
@@ -39,6 +44,11 @@ def test_the_hook_from_install_to_all_files(tmp_path, monkeypatch, manager):
     monkeypatch.setenv("PREK_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("UV_PYTHON_DOWNLOADS", "never")
     monkeypatch.setenv("PIP_COMPILE", "false")  # Most of what pip would compile never runs.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    if manager == "pre-commit":  # pip takes long over the dependencies, and prek shows that they are declared.
+        monkeypatch.setenv("PIP_NO_DEPS", "true")
+        monkeypatch.setenv("PIP_IGNORE_INSTALLED", "true")
+        monkeypatch.setenv("PYTHONPATH", sysconfig.get_path("purelib"))
     head = Workspace(PROJECT).git("rev-parse", "HEAD")
     repo = Hooked(tmp_path / "repo")
     repo.git("init", "--quiet")
@@ -57,12 +67,15 @@ def test_the_hook_from_install_to_all_files(tmp_path, monkeypatch, manager):
     repo.commit_passes()
 
     repo.stage("app.py", OLD + "print(1)\n")
-    assert "warning: extra failed: absent is not installed" in repo.commit_passes()
+    repo.stage("Main.java", "class Main {}\n")
+    output = repo.commit_passes()
+    assert "warning: extra failed: absent is not installed" in output
+    assert "warning: some files have no linter: Main.java." in output
 
     repo.stage("-new.py", "print(undefined)\n")
-    output = repo.commit_is_blocked()
+    output = repo.commit_is_blocked(on_terminal=True)
     assert "flake8 F821, ruff F821" in output
-    assert "Blocked by 1 issue" in output
+    assert "SKIP=revsynth git commit" in output
 
     repo.stage("app.py", OLD.replace("import json\n", ""))
     repo.write("app.py", OLD)  # A repair that is not staged.

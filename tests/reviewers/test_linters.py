@@ -108,6 +108,9 @@ def test_each_preset_finds_a_staged_fault_and_passes_a_clean_file(repo, programs
         ("flake8", ".flake8", "[flake8]\nextend-exclude = build, gen"),
         ("pylint", ".pylintrc", "[MAIN]\nignore-paths=gen/.*"),
         ("bandit", "pyproject.toml", '[tool.bandit]\nskips = ["B307"]'),
+        ("bandit", "pyproject.toml", '[tool.bandit]\nexclude_dirs = ["./gen"]'),
+        ("pylint", ".pylintrc", "[MAIN]\nignore=CVS,gen"),
+        ("pylint", "pyproject.toml", '[tool.pylint.main]\nignore-patterns = ["^ge"]'),
         ("mypy", "pyproject.toml", '[tool.mypy]\nexclude = ["^gen/"]'),
         ("mypy", "mypy.ini", "[mypy]\nfiles = src"),
     ],
@@ -151,7 +154,7 @@ def test_a_mistyped_preset_gets_a_suggestion(work, programs):
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        ("import time; time.sleep(60)", "timed out after 3 s"),
+        ("import time; time.sleep(60)", "timed out after 0.2 s"),
         ("raise KeyError('boom')", "KeyError: 'boom'"),
         ("import os; os.abort()", "killed by signal 6"),
         ("print('lorem ipsum')", "in no known format"),
@@ -160,7 +163,8 @@ def test_a_mistyped_preset_gets_a_suggestion(work, programs):
     ],
 )
 def test_a_bad_reviewer_is_named_and_costs_no_other_findings(work, programs, flagger, source, cause):
-    configure(work, own=flagger, bad={"command": [programs.script("bad", source)], "timeout": 3})
+    timeout = 0.2 if "sleep" in source else 60
+    configure(work, own=flagger, bad={"command": [programs.script("bad", source)], "timeout": timeout})
     report = work.report("check", work.write("a.py", "BAD\n"), code=3)
     assert rules(report) == {("own", None)}
     assert [(run["reviewer"], run["status"]) for run in report["runs"]] == [("bad", "failed"), ("own", "ok")]

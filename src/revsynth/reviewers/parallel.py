@@ -7,14 +7,14 @@ from revsynth.model import Run
 from revsynth.reviewers.runner import Runner
 
 Progress = Callable[[str], None]
-# A name for the progress line, and the work.
+# A job is its name, for the progress line, and its work.
 Job = tuple[str, Callable[[], Run]]
 
 _MOST_AT_ONCE = 32
 
 
 def run_all(
-    jobs: Sequence[Job], runner: Runner, on_progress: Progress, meanwhile: Callable[[], None] = lambda: None
+    jobs: Sequence[Job], runner: Runner, on_progress: Progress, meanwhile: Callable[[], object] = lambda: None
 ) -> list[Run]:
     """In the order of `jobs`. If this thread is interrupted, every reviewer's process ends before it returns."""
     with ThreadPoolExecutor(_MOST_AT_ONCE) as pool:

@@ -4,6 +4,7 @@ import os
 import posixpath
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
+from importlib import import_module
 
 from msgspec.structs import replace
 
@@ -41,7 +42,8 @@ def lint_base(
     is_lasting = state.request.keeps_scratch and any(linter.keeps_cache for linter in linters)
     with open_version(state.project.tree, replaced, "base", is_lasting=is_lasting) as base:
         jobs = [_job(linter, wanted[linter.name], base, state) for linter in linters]
-        runs = run_all(jobs, state.runner, on_progress)
+        # The comparison is slow to load, and the wait for the linters is free.
+        runs = run_all(jobs, state.runner, on_progress, lambda: import_module("revsynth.identity.comparison"))
     # What a linter found in today's settings files says nothing of the base.
     return [replace(run, findings=tuple(f for f in run.findings if f.file not in kept)) for run in runs]
 

@@ -1,6 +1,7 @@
 """`pylint --output-format json`, and `json2`."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from revsynth.model import Finding, Run, Severity
 from revsynth.source.locator import Locator
 from revsynth.system.values import Json, as_object, as_position, as_text
 from revsynth.tools.base.output import InputSource, has_records, linter_run, results_in
+from revsynth.tools.base.settings import listed, section_of
 from revsynth.tools.base.tool import FILES, PYTHON_UNITS, LogLine, LogStyle, Reader, Tool
 
 _OWN_SETTINGS = ("pylintrc", ".pylintrc", "pylintrc.toml", ".pylintrc.toml")
@@ -76,6 +78,20 @@ def _is_configured_in(folder: Path) -> bool:
     return has_section or any((folder / name).is_file() for name in _OWN_SETTINGS)
 
 
+def _skips(root: Path) -> Callable[[str], bool]:
+    """pylint tries these on a named file, but not on the folders that it lies in."""
+    files = (*_OWN_SETTINGS, *_SHARED_SETTINGS)
+    sections = [section_of(root, name, *files) for name in ("MAIN", "MASTER", "pylint", "pylint.main")]
+    sections += [as_object(table) for section in sections for table in section.values()]
+    patterns = [f"{re.escape(name)}$" for section in sections for name in listed(section.get("ignore"))]
+    patterns += [each for section in sections for each in listed(section.get("ignore-patterns"))]
+    try:
+        ignored = re.compile("|".join(patterns) or "(?!)")
+    except re.error:
+        return lambda path: False  # pylint will name the fault.
+    return lambda path: any(map(ignored.match, path.split("/")[:-1]))
+
+
 TOOL = Tool(
     "pylint",
     command=("pylint", "--output-format=json", FILES),
@@ -84,6 +100,7 @@ TOOL = Tool(
     settings_files=(*_OWN_SETTINGS, *_SHARED_SETTINGS),
     unit_files=PYTHON_UNITS,
     is_configured_in=_is_configured_in,
+    skips=_skips,
     install="pip install pylint",
     # Each bit of its exit code stands for a kind of message, and 32 for a wrong command.
     exit_codes=tuple(range(32)),
