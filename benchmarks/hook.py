@@ -80,7 +80,9 @@ def beside_pre_commit(folder: Path, files: list[str]) -> None:
             common = {"language": "system", "types": ["python"], "require_serial": "revsynth" in entries}
             hooks = [{"id": name, "name": name, "entry": entry, **common} for name, entry in entries.items()]
             (folder / "hooks.yaml").write_text(json.dumps({"repos": [{"repo": "local", "hooks": hooks}]}))
-            samples[label].append(cost_of([str(BIN / "pre-commit"), "run", "--config=hooks.yaml"], folder).seconds)
+            samples[label].append(
+                cost_of([str(BIN / "pre-commit"), "run", "--config=hooks.yaml"], folder).seconds
+            )
     print(", ".join(f"{label} {statistics.median(times):.2f} s" for label, times in samples.items()))
 
 

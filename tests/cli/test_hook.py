@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sysconfig
+from pathlib import Path
 
 import pytest
 
@@ -27,7 +28,9 @@ class Hooked(Workspace):
         # With colour, both managers give the hook a terminal. The tests may be run by a coding agent.
         person = {name: value for name, value in os.environ.items() if name not in AGENT_VARIABLES}
         person |= {"PRE_COMMIT_COLOR": "always", "PREK_COLOR": "always", "NO_COLOR": "1"}
-        code, output = self.attempt("git", "commit", "--message", "Change", *flags, env=person if on_terminal else None)
+        code, output = self.attempt(
+            "git", "commit", "--message", "Change", *flags, env=person if on_terminal else None
+        )
         assert code != 0, output
         assert "Blocked by 1 issue" in output, output
         self.git("reset", "--quiet", "--hard")
@@ -35,6 +38,15 @@ class Hooked(Workspace):
 
     def stage(self, name, content):
         self.git("add", "--", self.write(name, content))
+
+
+def installed_dependencies(folder):
+    """Links to all that this environment has installed, except revsynth itself."""
+    folder.mkdir()
+    for entry in Path(sysconfig.get_path("purelib")).iterdir():
+        if "revsynth" not in entry.name:
+            (folder / entry.name).symlink_to(entry)
+    return folder
 
 
 @pytest.mark.parametrize("manager", ["pre-commit", "prek"])
@@ -45,10 +57,10 @@ def test_the_hook_from_install_to_all_files(tmp_path, monkeypatch, manager):
     monkeypatch.setenv("UV_PYTHON_DOWNLOADS", "never")
     monkeypatch.setenv("PIP_COMPILE", "false")  # Most of what pip would compile never runs.
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-    if manager == "pre-commit":  # pip takes long over the dependencies, and prek shows that they are declared.
-        monkeypatch.setenv("PIP_NO_DEPS", "true")
-        monkeypatch.setenv("PIP_IGNORE_INSTALLED", "true")
-        monkeypatch.setenv("PYTHONPATH", sysconfig.get_path("purelib"))
+    if (
+        manager == "pre-commit"
+    ):  # pip takes long over the dependencies, and prek shows that they are declared.
+        monkeypatch.setenv("PYTHONPATH", str(installed_dependencies(tmp_path / "packages")))
     head = Workspace(PROJECT).git("rev-parse", "HEAD")
     repo = Hooked(tmp_path / "repo")
     repo.git("init", "--quiet")

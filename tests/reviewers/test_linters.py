@@ -4,7 +4,6 @@ import json
 import signal
 import subprocess
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -242,8 +241,8 @@ def test_stored_findings_add_up_and_outlast_a_crash(work, programs, flagger):
 
     configure(work, own=flagger)
     names = [work.write(f"{name}.py", "BAD\n") for name in "abcd"]
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda name: work.run("check", name), names))
+    checks = [subprocess.Popen([REVSYNTH, "check", name], cwd=work.root) for name in names]
+    assert [check.wait(120) for check in checks] == [0] * len(names)
     assert stored() == names
     work.run("check", work.write("a.py", "fine\n"))
     assert stored() == names[1:]
