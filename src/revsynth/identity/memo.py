@@ -5,7 +5,7 @@ from msgspec import Struct
 from revsynth.model import Surroundings
 
 
-class Memo(Struct, frozen=True, omit_defaults=True, rename="camel"):
+class Memo(Struct, frozen=True, omit_defaults=True, rename="camel", gc=False):
     """It is stored under these names, so a field may be added (with a default) but never renamed or removed."""
 
     fingerprint: str

@@ -1,7 +1,7 @@
 """Pair old things with present ones, each with at most one, in time that grows with their number."""
 
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
 _T = TypeVar("_T")
@@ -19,11 +19,10 @@ class Match(NamedTuple):
 class Pairing(Generic[_T]):
     """Each step only sees what the steps before it left over."""
 
-    def __init__(self, old: Sequence[_T], new: Sequence[_T]) -> None:
-        # Both are by position in the list of present things.
+    def __init__(self, old: dict[int, _T], new: dict[int, _T]) -> None:
+        """Both are by position, and hold what is not paired yet."""
+        self.old, self.new = old, new
         self.matches: dict[int, Match] = {}
-        self.new = dict(enumerate(new))
-        self.old = dict(enumerate(old))
 
     def step(
         self,

@@ -78,9 +78,21 @@ def recognise(
         )
         for issue in issues
     ]
-    pairing = Pairing([_sighting(memo, past.lines_now.get(n)) for n, memo in enumerate(memos)], new)
-    steps = _Steps(pairing, sources, past)
+    pairing = Pairing({}, dict(enumerate(new)))
+    steps = _Steps(pairing, memos, sources, past)
+    files = {each.memo.file for each in new}
+    steps.add_memos(lambda memo: memo.file in files)
     steps.within_files()
+    if not pairing.new:
+        return pairing.matches
+    # A large baseline is mostly about other files. Only the entries that may have moved here are looked at.
+    claims = {claim for each in pairing.new.values() for claim in each.claims}
+    has_prose = any(each.memo.by_model for each in pairing.new.values())
+    steps.add_memos(
+        lambda memo: (
+            memo.file not in files and (not claims.isdisjoint(_claims(memo)) or (has_prose and memo.by_model))
+        )
+    )
     if steps.follow_renames():
         steps.within_files()
     steps.by_code("moved")
@@ -90,18 +102,29 @@ def recognise(
 
 
 def _sighting(memo: Memo, line: int | None) -> _Sighting:
-    if memo.package and memo.advisories:
-        dependency = Finding("", "", "", package=memo.package, advisories=memo.advisories)
-        return _Sighting(memo, tuple(advisory_keys(dependency)), (), None)
     places = tuple(Place.of(at, memo.file or "", None if n else line) for n, at in enumerate(memo.places))
-    return _Sighting(memo, (claim_of(memo.description), *memo.claims), places, line)
+    return _Sighting(memo, _claims(memo), places, line)
+
+
+def _claims(memo: Memo) -> tuple[Hashable, ...]:
+    if memo.package and memo.advisories:
+        return tuple(advisory_keys(Finding("", "", "", package=memo.package, advisories=memo.advisories)))
+    return claim_of(memo.description), *memo.claims
 
 
 class _Steps:
-    def __init__(self, pairing: Pairing[_Sighting], sources: Sources, past: Past) -> None:
-        self._pairing, self._sources, self._past = pairing, sources, past
+    def __init__(
+        self, pairing: Pairing[_Sighting], memos: Sequence[Memo], sources: Sources, past: Past
+    ) -> None:
+        self._pairing, self._memos, self._sources, self._past = pairing, memos, sources, past
         self._present = Present(sources.outline, past.is_complete)
         self._old_names: dict[int, str] = {}
+
+    def add_memos(self, is_wanted: Callable[[Memo], bool]) -> None:
+        lines = self._past.lines_now
+        self._pairing.old |= {
+            n: _sighting(m, lines.get(n)) for n, m in enumerate(self._memos) if is_wanted(m)
+        }
 
     def within_files(self) -> None:
         files, old = {each.memo.file for each in self._pairing.new.values()}, self._pairing.old
@@ -112,17 +135,8 @@ class _Steps:
         self.by_code("none")
 
     def follow_renames(self) -> bool:
-        """Asking git is slow, so it is only asked about files whose issues may have turned up elsewhere."""
-        new, old = self._pairing.new.values(), self._pairing.old
-        claims, has_prose = (
-            {claim for each in new for claim in each.claims},
-            any(e.memo.by_model for e in new),
-        )
-        files = {
-            each.memo.file
-            for each in old.values()
-            if each.memo.file and (not claims.isdisjoint(each.claims) or (has_prose and each.memo.by_model))
-        }
+        old = self._pairing.old
+        files = {each.memo.file for each in old.values() if each.memo.file}
         missing = sorted(file for file in files if not self._sources.lines_of(file))
         renames = self._past.renames(missing) if missing else {}
         for n, each in old.items() if renames else ():

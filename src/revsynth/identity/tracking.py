@@ -111,7 +111,10 @@ def _paired(
     def keys(matcher: Matcher, place: Place) -> list[Hashable]:
         return [(key, digest(place))] if (key := matcher.key(place)) else []
 
-    pairing, present = Pairing(old, new), Present(lambda file: outline, is_complete=False)
+    pairing, present = (
+        Pairing(dict(enumerate(old)), dict(enumerate(new))),
+        Present(lambda file: outline, is_complete=False),
+    )
     for matcher in MATCHERS:
         if matcher.change != "edited":
             pairing.step(matcher.reason, partial(keys, matcher), partial(matcher.allows, present))

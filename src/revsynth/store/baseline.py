@@ -27,6 +27,10 @@ class Baseline(msgspec.Struct, frozen=True):
     accepted: tuple[Memo, ...] = ()
 
 
+class _Header(msgspec.Struct):
+    version: object = None
+
+
 class _File(msgspec.Struct):
     version: int
     dismissed: tuple[Dismissal | Literal["end"], ...] = ()
@@ -40,15 +44,14 @@ def load_baseline(path: Path) -> Baseline:
 def parse_baseline(data: bytes, name: str) -> Baseline:
     text = decode(data)
     try:
-        content = msgspec.json.decode(text)
-        version = content.get("version") if isinstance(content, dict) else None
+        version = msgspec.json.decode(text, type=_Header).version
         if type(version) is int and version > FORMAT_VERSION:
             raise RevsynthError(f"{name} is in format version {version}; upgrade revsynth to read it")
         if version == "2.1.0":
             raise RevsynthError(
                 f"{name} is SARIF, not a baseline. Make one from it with: revsynth baseline {name}"
             )
-        file = msgspec.convert(content, _File)
+        file = msgspec.json.decode(text, type=_File)
     except (msgspec.DecodeError, RecursionError) as error:
         cause = "it has unresolved merge conflicts; keep both sides" if "\n<<<<<<<" in text else error
         raise RevsynthError(f"{name} is not a readable baseline file: {cause}") from error
