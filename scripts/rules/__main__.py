@@ -3,7 +3,7 @@
 import argparse
 
 from revsynth.tools.rules.table import TABLES
-from scripts.rules import javascript_tools, listing, python_tools
+from scripts.rules import c_tools, go_tools, javascript_tools, listing, other_tools, python_tools
 from scripts.rules.build import CURATED, Language
 
 LISTINGS = {
@@ -13,9 +13,20 @@ LISTINGS = {
     "bandit": python_tools.bandit,
     "mypy": python_tools.mypy,
     "pyright": python_tools.pyright,
+    "ty": python_tools.ty,
+    "pyrefly": python_tools.pyrefly,
     "eslint": javascript_tools.eslint,
     "oxlint": javascript_tools.oxlint,
     "biome": javascript_tools.biome,
+    "stylelint": other_tools.stylelint,
+    "govet": go_tools.govet,
+    "staticcheck": go_tools.staticcheck,
+    "golangci-lint": go_tools.golangci_lint,
+    "clang-tidy": c_tools.clang_tidy,
+    "cppcheck": c_tools.cppcheck,
+    "gcc": c_tools.gcc,
+    "clippy": other_tools.clippy,
+    "rubocop": other_tools.rubocop,
 }
 
 parser = argparse.ArgumentParser(prog="python -m scripts.rules", description="Write the rule tables.")

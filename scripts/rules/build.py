@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from revsynth.tools.rules.table import Family, Rule, table_of
+from revsynth.tools.rules.table import Case, Family, Rule, table_of
 from scripts.rules import listing
 
 CURATED = sorted(Path(__file__).parent.glob("*.toml"))
@@ -64,9 +64,21 @@ class Language:
             '"version":1',
             '"families":[\n' + ",\n".join(map(_json, families)) + "\n]",
             f'"aliases":{_lines(aliases)}',
+            *([f'"cases":{_lines(cases)}'] if (cases := self._cases(tool)) else []),
             f'"rules":{_lines(rules)}',
         )
         return "{" + ",\n".join(sections) + "}\n"
+
+    def _cases(self, tool: str) -> dict[str, list[Case]]:
+        cases = {
+            _id(name): [Case(pattern, origin) for origin, pattern in origins.items()]
+            for name, origins in self._curated.get("cases", {}).items()
+            if _tool(name) == tool
+        }
+        self._names(
+            " ".join(case.origin for each in cases.values() for case in each if "\\" not in case.origin)
+        )
+        return cases
 
     def _names(self, text: str) -> list[str]:
         """The listed rules that a curated line names, by id, other name or glob."""

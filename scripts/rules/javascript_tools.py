@@ -29,7 +29,9 @@ def eslint() -> Iterator[Listed]:
     # oxlint's classes are finer than ESLint's three.
     ported = {_eslint_name(rule): rule["category"] for rule in _oxlint_rules() if rule["scope"] != "oxc"}
     yield from (Listed(name, category) for name, category in ported.items())
-    for name, kind, base in json.loads(output("node", "-e", _ESLINT_RULES, cwd=program("eslint").parent)):
+    for name, kind, base in json.loads(
+        output("node", "-e", _ESLINT_RULES, cwd=program("eslint").resolve().parent)
+    ):
         yield Listed(name, ported.get(name, kind), origins=f"eslint/{base}" if base else "")
 
 
@@ -41,7 +43,7 @@ def oxlint() -> Iterator[Listed]:
 
 
 def biome() -> Iterator[Listed]:
-    schema = program("biome").parents[1] / "configuration_schema.json"
+    schema = program("biome").resolve().parents[1] / "configuration_schema.json"
     definitions = json.loads(schema.read_text(encoding="utf-8"))["$defs"]
     origins = _biome_origins()
     for group in definitions["Rules"]["properties"]:

@@ -40,7 +40,7 @@ def program(name: str) -> Path:
     found = shutil.which(name)
     if found is None:
         raise SystemExit(f"{name} is not on PATH")
-    return Path(found).resolve()
+    return Path(found)
 
 
 def output(name: str, *args: str, cwd: Path | None = None) -> str:

@@ -3,6 +3,7 @@
 import inspect
 import json
 import re
+import subprocess
 from collections.abc import Iterator
 from importlib.metadata import distribution, entry_points
 
@@ -66,8 +67,22 @@ def mypy() -> Iterator[Listed]:
 
 def pyright() -> Iterator[Listed]:
     """From the npm package's bundle, which holds the rules as an enumeration."""
-    for bundle in (program("pyright").parent / "dist").glob("*.js"):
+    for bundle in (program("pyright").resolve().parent / "dist").glob("*.js"):
         yield from map(Listed, re.findall(r'\.(report[A-Z]\w+) ?= ?"\1"', bundle.read_text("utf-8")))
+
+
+def ty() -> Iterator[Listed]:
+    return (
+        Listed(rule["name"]) for rule in json.loads(output("ty", "explain", "rule", "--output-format=json"))
+    )
+
+
+def pyrefly() -> Iterator[Listed]:
+    """It lists its kinds of error only when it is given one that does not exist."""
+    refusal = subprocess.run(
+        [program("pyrefly"), "check", "--error=?"], capture_output=True, text=True, check=False
+    )
+    return map(Listed, re.findall(r"possible values: (.*)\]", refusal.stderr)[0].split(", "))
 
 
 def _ruff_rules() -> list[dict[str, str]]:

@@ -1,4 +1,4 @@
-"""`eslint --format json`, and `json-with-metadata`."""
+"""`eslint --format json`, `json-with-metadata`, and its text."""
 
 from revsynth.model import Finding, Fix, HiddenReason, Run
 from revsynth.source.locator import Locator
@@ -10,10 +10,16 @@ from revsynth.system.values import (
     as_objects,
     as_text,
 )
+from revsynth.tools.base.grouped import grouped_reader
+from revsynth.tools.base.layouts import FILE, LINE_AND_COLUMN, file_ending_in
 from revsynth.tools.base.output import InputSource, has_records, linter_run, results_in, whole_fix
-from revsynth.tools.base.tool import FILES, JAVASCRIPT, Reader, Tool
+from revsynth.tools.base.tool import FILES, JAVASCRIPT, LogStyle, Reader, Tool
 
 _LISTS: dict[str, HiddenReason | None] = {"messages": None, "suppressedMessages": "suppressed"}
+_SETTINGS = ("eslint.config.*", ".eslintrc*")
+# Many other linters have copied its layouts, so its files tell it apart.
+_FILE = file_ending_in("[cm]?[jt]sx?|vue|svelte|astro")
+_RULE = r"(?P<rule>[\w@/-]+)"
 
 
 def _detect(content: object) -> bool:
@@ -76,9 +82,30 @@ TOOL = Tool(
     format="eslint",
     include=JAVASCRIPT,
     is_suggested=True,
-    settings_files=("eslint.config.*", ".eslintrc*"),
+    install="npm install --save-dev eslint",
+    settings_files=_SETTINGS,
     needs_settings=True,
-    readers=(Reader("eslint", "json", _detect, _convert),),
+    # ESLint reads the flat settings of the folder that it runs in, and no others.
+    unit_files=_SETTINGS,
+    readers=(
+        Reader("eslint", "json", _detect, _convert),
+        grouped_reader(
+            "eslint-stylish",
+            "eslint",
+            _FILE,
+            r" +(?P<line>\d+):(?P<column>\d+) +(?P<severity>error|warning) +(?!.*  [\w-]+\([\w/-]+\)$)"
+            rf"(?P<message>\S(?:.*?\S)??)(?:  ++{_RULE})?",
+            "utf-16",
+        ),
+    ),
     column_unit="utf-16",
+    log_style=LogStyle(
+        layouts=(
+            rf"{_FILE}: line (?P<line>\d+), col (?P<column>\d+), (?P<severity>Error|Warning) - "
+            rf"(?P<message>.+?)(?: \({_RULE}\))?$",
+            rf"{FILE}:{LINE_AND_COLUMN}: (?P<message>.+) \[(?P<severity>Error|Warning)/{_RULE}\]$",
+        ),
+        column_unit=lambda rule: "utf-16",
+    ),
     checkstyle_prefix="eslint.rules.",
 )

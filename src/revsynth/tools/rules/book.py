@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from revsynth.config import RuleSettings
 from revsynth.errors import RevsynthError
 from revsynth.model import Finding
+from revsynth.tools.base.catalog import tool_behind
 from revsynth.tools.rules.names import canonical, is_glob, split_name
-from revsynth.tools.rules.table import Rule, built_in
+from revsynth.tools.rules.table import Case, Rule, built_in, cases_of, origin_among
 
 __all__ = ["Rule", "RuleBook"]
 
@@ -24,8 +25,9 @@ class RuleBook:
             for name in (key, own.same_as or key):
                 if not all(split_name(name)):
                     raise RevsynthError(f'in the settings for rules, {name!r} should be "TOOL/RULE"')
-        # For each tool and rule as findings spell them: the rule, and whether its meaning is known.
-        self._entries: dict[tuple[str | None, str | None], tuple[Rule | None, bool]] = {}
+        self._cases: dict[tuple[str, str | None], tuple[Case, ...]] = {}
+        # For each tool and rule as findings spell them, and each case: the rule, and whether its meaning is known.
+        self._entries: dict[tuple[str, str | None, str | None], tuple[Rule | None, bool]] = {}
 
     def rule_of(self, finding: Finding) -> Rule | None:
         """None unless it is known which rules mean the same. Of the settings, only `same-as` says so."""
@@ -50,20 +52,27 @@ class RuleBook:
         )
 
     def _entry(self, finding: Finding) -> tuple[Rule | None, bool]:
-        key = (finding.tool, finding.rule)
+        tool, rule = finding.tool, finding.rule
+        if not tool:
+            return None, False
+        cases = self._cases.get((tool, rule))
+        if cases is None:
+            cases = self._cases[tool, rule] = cases_of(*canonical(tool, rule))
+        key = (tool, rule, origin_among(cases, finding.description) if cases else None)
         entry = self._entries.get(key)
         if entry is None:
-            entry = self._entries[key] = (
-                self._look_up(finding.tool, finding.rule) if finding.tool else (None, False)
-            )
+            entry = self._entries[key] = self._look_up(*key)
         return entry
 
-    def _look_up(self, tool: str, rule: str | None, seen: tuple[_Name, ...] = ()) -> tuple[Rule | None, bool]:
+    def _look_up(
+        self, tool: str, rule: str | None, origin: str | None = None, seen: tuple[_Name, ...] = ()
+    ) -> tuple[Rule | None, bool]:
         name = canonical(tool, rule)
         own = [settings for key, settings in self._settings if _covers(key, name, f"{tool}/{rule}")]
-        found = built_in(*name)
+        found = (origin and built_in(*split_name(origin))) or built_in(*name)
         is_known = found is not None or self._is_target(name)
-        if not (own or is_known):
+        found = found or _secret_rule(name)
+        if not (own or is_known or found):
             return None, False
         found = found or Rule("/".join(name))
         target = next((settings.same_as for settings in reversed(own) if settings.same_as), None)
@@ -71,13 +80,19 @@ class RuleBook:
             # Rules that name each other are one kind.
             found = replace(found, kind="/".join(min(seen[seen.index(name) :])))
         elif target:
-            found = self._look_up(*split_name(target), (*seen, name))[0] or found
+            found = self._look_up(*split_name(target), seen=(*seen, name))[0] or found
         for settings in own:
             found = _overridden(found, settings)
         return found, is_known or target is not None
 
     def _is_target(self, name: _Name) -> bool:
         return any(s.same_as and canonical(*split_name(s.same_as)) == name for _, s in self._settings)
+
+
+def _secret_rule(name: _Name) -> Rule | None:
+    """A secret scanner's rules need no table. They meet other tools' rules for credentials by their CWE."""
+    tool = tool_behind(name[0])
+    return Rule("/".join(name), "security", "high", cwes=(798,)) if tool and tool.finds_secrets else None
 
 
 def _specificity(key: str) -> tuple[bool, int, str]:

@@ -46,12 +46,21 @@ class Family(Struct, frozen=True, omit_defaults=True):
     confidence: float | None = None
 
 
+class Case(Struct, frozen=True):
+    """One of the faults that share a rule's id, known by the words of the message."""
+
+    pattern: str
+    # The "TOOL/RULE" that it stands for, as a template for the match.
+    origin: str
+
+
 class Table(Struct, frozen=True):
     version: Literal[1]
     families: tuple[Family, ...]
     # Rules' other names.
     aliases: dict[str, str]
     rules: dict[str, Rule]
+    cases: dict[str, tuple[Case, ...]] = {}
 
 
 @cache
@@ -76,6 +85,19 @@ def built_in(tool: str, rule: str) -> Rule | None:
     for family in table.families:
         if match := re.fullmatch(family.pattern, rule):
             return _of_family(family, match, f"{tool}/{rule}")
+    return None
+
+
+def cases_of(tool: str, rule: str) -> tuple[Case, ...]:
+    table = table_of(tool)
+    return table.cases.get(rule, ()) if table else ()
+
+
+def origin_among(cases: tuple[Case, ...], message: str) -> str | None:
+    """The "TOOL/RULE" that the first matching case stands for."""
+    for case in cases:
+        if match := re.search(case.pattern, message[:500]):
+            return match.expand(case.origin)
     return None
 
 

@@ -1,0 +1,45 @@
+"""clang-tidy's text, which is the compiler's with the name of a check at the end."""
+
+from pathlib import Path
+
+from revsynth.tools.base.folders import nearest
+from revsynth.tools.base.layouts import FILE, LINE_AND_COLUMN
+from revsynth.tools.base.tool import FILES, LogStyle, Tool
+
+_DATABASES = ("compile_commands.json", "compile_flags.txt", "build/compile_commands.json")
+_MODULES = (
+    "abseil|altera|android|boost|bugprone|cert|clang|concurrency|cppcoreguidelines|custom|darwin|fuchsia|google"
+    "|hicpp|linuxkernel|llvm|llvmlibc|misc|modernize|mpi|objc|openmp|performance|portability|readability|zircon"
+)
+# A check that is enabled under several names lists them all.
+_MESSAGE = (
+    r"(?P<severity>warning|error|fatal error): (?P<message>.+) "
+    rf"\[(?P<rule>(?:{_MODULES})-[\w.+#-]+)(?:,[\w.+,-]+)?\]$"
+)
+
+
+def _settings_args(unit: Path) -> list[str]:
+    database = nearest(unit, *_DATABASES)
+    arguments = ["-p", str(database.parent)] if database else []
+    # These were its defaults until version 22, which has none.
+    return arguments if nearest(unit, ".clang-tidy") else [*arguments, "--checks=clang-analyzer-*"]
+
+
+TOOL = Tool(
+    "clang-tidy",
+    aliases=("clangtidy", "clang tidy"),
+    command=("clang-tidy", "--quiet", FILES),
+    format="lines",
+    # A header cannot be compiled by itself.
+    include=("*.c", "*.cc", "*.cpp", "*.cxx"),
+    install="apt install clang-tidy",
+    settings_files=(".clang-tidy", *_DATABASES),
+    needs_settings=True,
+    settings_args=_settings_args,
+    unit_files=(".clang-tidy", *_DATABASES),
+    # Without a file's headers, it reports errors that are not there and skips its analysis.
+    gave_up=rb"'[^'\n]{1,200}' file not found(?= \[clang-diagnostic-error\])",
+    column_unit="utf-8",
+    log_style=LogStyle(layouts=(rf"{FILE}:{LINE_AND_COLUMN}: {_MESSAGE}", rf"{_MESSAGE}")),
+    rule_shape=r"(bugprone|clang-analyzer|clang-diagnostic|cppcoreguidelines|modernize|readability)-.+",
+)

@@ -1,0 +1,149 @@
+"""`go vet`, as text or with `-json`. Errors of the compiler are text in both."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from revsynth.model import Finding, Fix, Run
+from revsynth.source.locator import Locator, Place, location_of
+from revsynth.system.values import Json, as_object, as_objects, as_text
+from revsynth.tools.base import go
+from revsynth.tools.base.output import InputSource, linter_run, whole_fix
+from revsynth.tools.base.tool import Reader, Tool
+
+# It prints one indented object for each package.
+_OBJECT = r"^\{\n(?:[ \t].*\n)*\}$"
+_HEADING = r"^# \[?[\w./~-]+.*$"
+# The linters that wrap the compiler end its errors with these.
+_WRAPPED = r" \((?:compile|typecheck)\)$"
+
+
+def _detect_object(content: object) -> bool:
+    analyzers = (each for package in as_object(content).values() for each in as_object(package).values())
+    return any("posn" in item for each in analyzers for item in as_objects(each))
+
+
+def _convert_object(content: Json, source: InputSource) -> list[Run]:
+    return linter_run("govet", _diagnostics(content, source.locator), _analyzer_error(content))
+
+
+def _detect_stream(log: str) -> bool:
+    return '"posn": ' in log and bool(re.search(r'^\s{1,20}"posn": ".+:\d+', log, re.MULTILINE))
+
+
+def _convert_stream(log: str, source: InputSource) -> list[Run]:
+    try:
+        packages = [as_object(json.loads(text)) for text in re.findall(_OBJECT, log, re.MULTILINE)]
+    except (ValueError, RecursionError):
+        packages = []
+    findings = [finding for package in packages for finding in _diagnostics(package, source.locator)]
+    findings += go.compile_errors("govet", "compile", log, source.locator)
+    is_whole = len(packages) == len(re.findall(r"^\{$", log, re.MULTILINE))
+    trouble = next(filter(None, map(_analyzer_error, packages)), None)
+    # A package with tests is checked twice.
+    return linter_run(
+        "govet", dict.fromkeys(findings), trouble if is_whole else "its JSON is broken or cut short"
+    )
+
+
+def _diagnostics(packages: Json, locator: Locator) -> Iterator[Finding]:
+    for package in packages.values():
+        for analyzer, items in as_object(package).items():
+            for item in as_objects(items):
+                related = (
+                    location_of(_place(each, locator), as_text(each.get("message")))
+                    for each in as_objects(item.get("related"))
+                )
+                yield Finding(
+                    "govet",
+                    "govet",
+                    as_text(item.get("message")) or "",
+                    tool="govet",
+                    rule=analyzer,
+                    fixes=tuple(
+                        fix for each in as_objects(item.get("suggested_fixes")) for fix in _fix(each, locator)
+                    ),
+                    related=tuple(filter(None, related)),
+                    **_place(item, locator),
+                )
+
+
+def _analyzer_error(packages: Json) -> str | None:
+    results = (each for package in packages.values() for each in as_object(package).values())
+    return next(filter(None, (as_text(as_object(each).get("error")) for each in results)), None)
+
+
+def _place(item: Json, locator: Locator) -> Place:
+    (file, line, column), (_, end_line, end_column) = _position(item.get("posn")), _position(item.get("end"))
+    if (end_line, end_column) == (line, column):
+        end_line = end_column = None
+    return locator.place(locator.file(file), line, column, end_line, end_column, "utf-8")
+
+
+def _position(text: object) -> tuple[str | None, ...]:
+    match = re.fullmatch(r"(.{1,1000}?):(\d+)(?::(\d+))?", as_text(text) or "")
+    return match.groups() if match else (None, None, None)
+
+
+def _fix(fix: Json, locator: Locator) -> tuple[Fix, ...]:
+    edits = [
+        locator.edit(
+            locator.offsets(locator.file(edit.get("filename")), edit.get("start"), edit.get("end"), "utf-8"),
+            edit.get("new"),
+        )
+        for edit in as_objects(fix.get("edits"))
+    ]
+    return whole_fix(as_text(fix.get("message")), edits, exact=False)
+
+
+def _detect_text(log: str) -> bool:
+    if ".go:" not in log or re.search(_WRAPPED, log, re.MULTILINE):
+        return False
+    return bool(re.search(rf"^vet(?:\.exe)?: \S|{_HEADING}\n\S+\.go:\d", log, re.MULTILINE))
+
+
+def _own_lines(log: str) -> Iterator[re.Match[str]]:
+    """staticcheck and golangci-lint end their lines with a rule in brackets."""
+    matches = re.finditer(go.GO_MESSAGE, log, re.MULTILINE)
+    return (each for each in matches if each["vet"] or not re.search(r" \([A-Z]+\d{4}\)$", each["message"]))
+
+
+def _convert_text(log: str, source: InputSource) -> list[Run]:
+    # The text names no analyzer, so the rule table tells them by their words.
+    findings = (
+        go.go_finding("govet", "compile" if match["vet"] else None, match, source.locator)
+        for match in _own_lines(log)
+    )
+    return linter_run("govet", findings)
+
+
+def _leftover(log: str) -> str:
+    own = {match[0] for match in _own_lines(log)}
+    return re.sub(go.GO_MESSAGE, lambda match: "" if match[0] in own else match[0], log, flags=re.MULTILINE)
+
+
+TOOL = Tool(
+    "govet",
+    aliases=("go vet", "go-vet", "vet"),
+    command=("go", "vet", "-json", "./..."),
+    format="govet-json",
+    version_args=("version",),
+    include=go.GO_FILES,
+    is_suggested=True,
+    install="https://go.dev/doc/install",
+    manifests=go.GO_MANIFESTS,
+    needs_settings=True,
+    unit_files=go.GO_UNIT,
+    is_whole_project=True,
+    env=go.OFFLINE,
+    reports_on_stderr=True,
+    nothing_to_do=go.NO_PACKAGES,
+    gave_up=go.MODULE_MISSING,
+    exit_codes=(0, 1, 2),
+    readers=(
+        Reader("govet-package", "json", _detect_object, _convert_object),
+        Reader("govet-json", "headed", _detect_stream, _convert_stream, is_silent_when_clean=True),
+        Reader("govet", "plain", _detect_text, _convert_text, is_silent_when_clean=True, leftover=_leftover),
+    ),
+    column_unit="utf-8",
+)

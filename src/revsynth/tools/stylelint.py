@@ -1,0 +1,85 @@
+"""`stylelint --formatter json`, and its text."""
+
+from revsynth.model import Finding, Run
+from revsynth.source.locator import Locator
+from revsynth.system.values import Json, as_object, as_objects, as_severity, as_text, as_url
+from revsynth.tools.base.grouped import grouped_reader
+from revsynth.tools.base.layouts import FILE, LINE_AND_COLUMN, file_ending_in
+from revsynth.tools.base.output import InputSource, has_records, linter_run, results_in
+from revsynth.tools.base.tool import FILES, LogStyle, Reader, Tool
+
+_SETTINGS = (".stylelintrc*", "stylelint.config.*")
+_RULE = r"(?P<rule>[\w@/-]+)"
+
+
+def _detect(content: object) -> bool:
+    return has_records(content, "source", "warnings")
+
+
+def _convert(content: object, source: InputSource) -> list[Run]:
+    files = as_objects(content)
+    findings = (
+        _finding(as_object(warning), source.locator.file(file.get("source")), source.locator)
+        for file in files
+        for warning in results_in(file.get("warnings"))
+    )
+    troubles = (
+        as_text(each.get("text"))
+        for file in files
+        for key in ("invalidOptionWarnings", "parseErrors")
+        for each in as_objects(file.get(key))
+    )
+    return linter_run("stylelint", findings, next(troubles, None))
+
+
+def _finding(warning: Json, file: str | None, locator: Locator) -> Finding:
+    rule = as_text(warning.get("rule"))
+    line, column, end_line, end_column = map(warning.get, ("line", "column", "endLine", "endColumn"))
+    is_built_in = rule and rule.islower() and "/" not in rule
+    return Finding(
+        "stylelint",
+        "stylelint",
+        (as_text(warning.get("text")) or "").removesuffix(f" ({rule})"),
+        as_severity(warning.get("severity")) or "medium",
+        tool="stylelint",
+        rule=rule,
+        help_url=f"https://stylelint.io/user-guide/rules/{rule}"
+        if is_built_in
+        else as_url(warning.get("url")),
+        **locator.place(file, line, column, end_line, end_column, "utf-16"),
+    )
+
+
+TOOL = Tool(
+    "stylelint",
+    command=("stylelint", "--formatter=json", "--allow-empty-input", FILES),
+    format="stylelint",
+    include=("*.css", "*.scss", "*.less"),
+    install="npm install --save-dev stylelint",
+    settings_files=_SETTINGS,
+    needs_settings=True,
+    unit_files=_SETTINGS,
+    # Since version 16 its report goes there if it has found anything.
+    reports_on_stderr=True,
+    exit_codes=(0, 2),
+    readers=(
+        Reader("stylelint", "json", _detect, _convert),
+        grouped_reader(
+            "stylelint-text",
+            "stylelint",
+            FILE,
+            rf" +(?P<line>\d+):(?P<column>\d+) +(?P<severity>[✖\xd7⚠‼]) +(?P<message>.*\S)  +{_RULE}",
+            "utf-16",
+        ),
+    ),
+    column_unit="utf-16",
+    log_style=LogStyle(
+        layouts=(
+            rf"{FILE}:{LINE_AND_COLUMN}: (?P<message>.+) \({_RULE}\) \[(?P<severity>error|warning)\]$",
+            rf"{file_ending_in('s?css|less|sass')}: line (?P<line>\d+), col (?P<column>\d+), "
+            rf"(?P<severity>error|warning) - (?P<message>.+) \({_RULE}\)$",
+        ),
+        column_unit=lambda rule: "utf-16",
+    ),
+    checkstyle_prefix="stylelint.rules.",
+)

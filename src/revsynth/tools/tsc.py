@@ -1,0 +1,62 @@
+"""The TypeScript compiler's text, plain or `--pretty`."""
+
+import re
+from pathlib import Path
+
+from revsynth.system.files import decode
+from revsynth.tools.base.layouts import FILE, LINE_AND_COLUMN, POSITION_IN_BRACKETS
+from revsynth.tools.base.tool import CACHE, LogStyle, Tool
+
+_DETAIL = r"(?P<detail>(?:\n  +\S.*){0,200})"
+_MESSAGE = rf"(?P<severity>error|warning|message) (?P<rule>TS\d{{1,6}}): (?P<message>.+){_DETAIL}"
+
+
+def _projects(unit: Path) -> list[list[str]]:
+    """A tsconfig.json may hold no file itself and refer to others, as Vite's does.
+
+    A reference to another folder's tsconfig.json is a unit of its own.
+    """
+    settings = unit / "tsconfig.json"
+    text = decode(settings.read_bytes()) if settings.is_file() else ""
+    references = re.findall(r'"path"\s*:\s*"([^"]+\.json)"', text)
+    others = [name for name in references if Path(name).name != "tsconfig.json" and (unit / name).is_file()]
+    return [
+        ["--project", name, "--tsBuildInfoFile", f"{CACHE}/{number}.tsbuildinfo"]
+        for number, name in enumerate(["tsconfig.json", *others])
+    ]
+
+
+def _total(log: str) -> int:
+    # In watch mode it counts the same errors again and again.
+    counts = re.findall(r"(?m)^Found (\d{1,9}) errors?(?:\.| in the same file| in \d+ files\.)", log)
+    return max(map(int, counts), default=0)
+
+
+TOOL = Tool(
+    "tsc",
+    aliases=("tsgo",),
+    command=("tsc", "--noEmit", "--pretty", "false", "--incremental"),
+    format="lines",
+    include=("*.ts", "*.tsx", "*.mts", "*.cts"),
+    is_suggested=True,
+    install="npm install --save-dev typescript",
+    settings_files=("tsconfig*.json",),
+    needs_settings=True,
+    argument_sets=_projects,
+    unit_files=("tsconfig.json",),
+    is_whole_project=True,
+    # A project that it refers to has not been built, so its types are unknown.
+    gave_up=rb"error TS6305: .*",
+    exit_codes=(0, 1, 2),
+    column_unit="utf-16",
+    log_style=LogStyle(
+        layouts=(
+            rf"(?P<file>\S.{{0,500}}?){POSITION_IN_BRACKETS}: ?{_MESSAGE}",
+            rf"{FILE}:{LINE_AND_COLUMN} - {_MESSAGE}",
+            rf"{_MESSAGE}",
+        ),
+        total=_total,
+        column_unit=lambda rule: "utf-16",
+    ),
+    rule_shape=r"TS\d{4,5}",
+)

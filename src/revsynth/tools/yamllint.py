@@ -1,0 +1,33 @@
+"""yamllint's text, standard or parsable."""
+
+from revsynth.tools.base.grouped import grouped_reader
+from revsynth.tools.base.layouts import FILE, LINE_AND_COLUMN
+from revsynth.tools.base.tool import FILES, LogStyle, Tool
+
+_LEVEL = r"(?P<severity>error|warning)"
+_RULE = r"\((?P<rule>[a-z-]+)\)"
+
+TOOL = Tool(
+    "yamllint",
+    command=("yamllint", "--format=parsable", FILES),
+    format="lines",
+    include=("*.yml", "*.yaml"),
+    install="pip install yamllint",
+    inputs="file",
+    settings_files=(".yamllint", ".yamllint.yml", ".yamllint.yaml"),
+    readers=(
+        grouped_reader(
+            "yamllint",
+            "yamllint",
+            FILE,
+            # Older releases name no rule for a syntax error.
+            rf"  (?P<line>\d+):(?P<column>\d+) +{_LEVEL} +(?=syntax error: |.*  \([a-z-]+\)$)"
+            rf"(?P<message>.+?)(?: ++{_RULE})?",
+            "code points",
+        ),
+    ),
+    log_style=LogStyle(
+        layouts=(rf"{FILE}:{LINE_AND_COLUMN}: \[{_LEVEL}\] (?P<message>.+) {_RULE}$",),
+        column_unit=lambda rule: "code points",
+    ),
+)

@@ -1,0 +1,2 @@
+FROM debian:latest
+RUN cd /tmp && echo $HOME

@@ -1,0 +1,4 @@
+---
+name: shop
+name: store
+open: yes

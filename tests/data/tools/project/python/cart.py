@@ -1,0 +1,3 @@
+def total(prices: list[int]) -> str:
+    print("😀", totl)
+    return sum(prices)

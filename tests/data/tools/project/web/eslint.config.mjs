@@ -1,0 +1,1 @@
+export default [{ rules: { "no-unused-vars": "warn", "no-debugger": "error" } }];

@@ -1,0 +1,4 @@
+export function start() {
+  const spare = 1;
+  debugger;
+}
