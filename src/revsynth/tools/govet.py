@@ -31,6 +31,11 @@ def _detect_stream(log: str) -> bool:
     return '"posn": ' in log and bool(re.search(r'^\s{1,20}"posn": ".+:\d+', log, re.MULTILINE))
 
 
+def _is_stream(log: str) -> bool:
+    """A clean package is an empty object, and one that does not compile has none."""
+    return bool(re.search(rf"^\{{\}}?$|{go.GO_MESSAGE}", log, re.MULTILINE))
+
+
 def _convert_stream(log: str, source: InputSource) -> list[Run]:
     try:
         packages = [as_object(json.loads(text)) for text in re.findall(_OBJECT, log, re.MULTILINE)]
@@ -142,7 +147,14 @@ TOOL = Tool(
     exit_codes=(0, 1, 2),
     readers=(
         Reader("govet-package", "json", _detect_object, _convert_object),
-        Reader("govet-json", "headed", _detect_stream, _convert_stream, is_silent_when_clean=True),
+        Reader(
+            "govet-json",
+            "headed",
+            _detect_stream,
+            _convert_stream,
+            is_silent_when_clean=True,
+            accepts=_is_stream,
+        ),
         Reader("govet", "plain", _detect_text, _convert_text, is_silent_when_clean=True, leftover=_leftover),
     ),
     column_unit="utf-8",
