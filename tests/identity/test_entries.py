@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from tests.identity.samples import FILLER, RUN, shown
-from tests.support import DATA, Workspace, claim
+from tests.support import DATA, Workspace, claim, sarif_log, sarif_result
 
 
 def dismiss(work, position=0):
@@ -63,6 +63,7 @@ def test_a_dismissal_holds_for_a_line_that_gained_a_comment_since_the_check(proj
         ("F821 undefined name 'a'", "F821 Undefined name `a`", True),
         ("E501 line too long (90 > 79 characters)", "E501 line too long (95 > 79 characters)", True),
         ("F821 undefined name 'a'", "F821 undefined name 'b'", False),
+        ("V1 Affected by CVE-2024-1234", "V2 Affected by CVE-2024-9999", False),
         ("F821 undefined: a", "F821 undefined: b", False),
         ("F821 undefined name 'a'", "E225 missing whitespace", False),
     ],
@@ -85,6 +86,16 @@ def test_a_models_entry_covers_the_next_line_but_no_other_issue(work, descriptio
     work.write("app.py", "def f():\n    total = 0.1 * 3\n    return total\ndef g():\n    total = 0.1 * 3\n")
     work.run("baseline", work.write("r.json", [claim("The total is rounded wrongly", 2)]))
     assert bool(work.report("merge", work.write("r.json", [claim(description, line)]))["hidden"]) == is_hidden
+
+
+def test_an_accepted_private_key_does_not_cover_the_one_that_replaces_it(work):
+    result = sarif_result("Private key", "id.pem", rule="private-key", region={"startLine": 1, "endLine": 3})
+    work.write("r.sarif", sarif_log(result, tool="gitleaks"))
+    work.write("id.pem", "-----BEGIN KEY-----\nAAAAonlyForTests\n-----END KEY-----\n")
+    work.run("baseline", "r.sarif")
+    assert work.report("merge", "r.sarif")["findings"] == []
+    work.write("id.pem", "-----BEGIN KEY-----\nBBBBforProduction\n-----END KEY-----\n")
+    assert len(work.report("merge", "r.sarif")["findings"]) == 1
 
 
 def test_baseline_keeps_a_models_entry_until_its_code_is_gone(project):

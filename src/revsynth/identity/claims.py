@@ -10,8 +10,9 @@ from revsynth.model import Finding
 from revsynth.source.snippets import MASK
 
 _LONGEST_DESCRIPTION = 300
-# Messages cite line numbers and counts, which shift without the fault changing. Quoted numbers are code.
-_NUMBER = re.compile(r"(`[^`]*`|\"[^\"]*\")|(?<![\w.'])\d+(?![\w'])")
+# Messages cite line numbers and counts, which shift without the fault changing. Quoted numbers are code,
+# and others may be part of an id such as CVE-2024-1234.
+_NUMBER = re.compile(r"(`[^`]*`|\"[^\"]*\")|(?<![\w.'])(?<![A-Za-z]-)(?<!\d{4}-)\d++(?![\w'])")
 _QUOTED = re.compile(r"`([^`]+)`|(?<!\w)[\"'‘]([^\"'’]+)[\"'’](?!\w)")  # noqa: RUF001
 _KEYWORDS = frozenset(
     {

@@ -40,9 +40,12 @@ class _Sighting(Struct, frozen=True, gc=False):
     claims: tuple[Hashable, ...]
     places: tuple[Place, ...]
     line: int | None
-    # Only a present issue has these. The code is its line as the reviewer saw it.
-    code: str = ""
-    is_about_a_name: bool = False
+    # Only a present issue has this.
+    anchor: Finding = Finding("", "", "")
+
+    @property
+    def code(self) -> str:
+        return self.anchor.code or ""
 
 
 def memo_of(issue: Issue, sources: Sources) -> Memo:
@@ -71,11 +74,7 @@ def recognise(
         return {}
     past = past or Past()
     new = [
-        replace(
-            _sighting(memo_of(issue, sources), sources.line_of(issue.anchor)),
-            code=issue.anchor.code or "",
-            is_about_a_name=is_about_a_name(issue.anchor),
-        )
+        replace(_sighting(memo_of(issue, sources), sources.line_of(issue.anchor)), anchor=issue.anchor)
         for issue in issues
     ]
     pairing = Pairing({}, dict(enumerate(new)))
@@ -163,6 +162,7 @@ class _Steps:
         step = self._pairing.step
         step("it is about the same name, in the same function or file", _claims_in_scope, self._has_same_name)
         step("the same advisory for the same package", _claims_in_file, _is_dependency)
+        step("the same words, in the same file", _words_in_file, _is_dependency_of_version_1)
         step("the same id", lambda each: filter(None, [each.memo.fingerprint]), _has_same_id)
         step("the same words, in the same file", _claims_in_file, _lacks_place)
         if not self._past.has_same_words:
@@ -173,10 +173,13 @@ class _Steps:
         is_replaced = self._past.is_complete or not any(
             self._sources.outline(at.file).holds(at) for at in old.places
         )
-        return new.is_about_a_name and is_replaced and not _is_secret(new)
+        return is_about_a_name(new.anchor) and is_replaced and not _is_secret(new)
 
     def _fits(self, matcher: Matcher, old: _Sighting, new: _Sighting) -> bool:
         if matcher.change == "edited" and _is_secret(new):
+            return False
+        # All private keys start with the same line.
+        if new.anchor.end_line and _is_secret(new) and old.places[0].after != new.places[0].after:
             return False
         return any(
             matcher.allows(self._present, then, now)
@@ -217,8 +220,16 @@ def _is_dependency(old: _Sighting, new: _Sighting) -> bool:
     return bool(old.memo.advisories and new.memo.advisories)
 
 
+def _words_in_file(each: _Sighting) -> list[Hashable]:
+    return [(each.memo.file, each.memo.description)]
+
+
+def _is_dependency_of_version_1(old: _Sighting, new: _Sighting) -> bool:
+    return bool(new.memo.advisories and not old.memo.advisories)
+
+
 def _has_same_id(old: _Sighting, new: _Sighting) -> bool:
-    """Without the sources, the id is all that covers the code. Version 1 also kept no advisories."""
+    """Without the sources, the id is all that covers the code."""
     if new.memo.places or old.memo.advisories:
         return False
     if claim_of(old.memo.description) in (claim_of(new.memo.description), *new.memo.claims):
