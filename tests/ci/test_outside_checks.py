@@ -12,6 +12,9 @@ import yaml
 from tests.ci.runner import ACTION
 from tests.support import BIN, PROJECT
 
+# In so short a run, .NET spends half its time on optimising code and collecting garbage.
+SHORT_RUN = {"TieredPGO": "0", "TC_CallCountThreshold": "2000", "gcConcurrent": "0", "GCgen0size": "4000000"}
+
 
 def output_of(*command, cwd, code=0):
     done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
@@ -53,6 +56,8 @@ def multitool(tool, work, monkeypatch):
     for name in ("APPINSIGHTS_INSTRUMENTATIONKEY", "APPLICATIONINSIGHTS_CONNECTION_STRING"):
         monkeypatch.delenv(name, raising=False)  # They would turn its telemetry on.
     monkeypatch.setenv("DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "1")
+    for name, value in SHORT_RUN.items():
+        monkeypatch.setenv(f"DOTNET_{name}", value)
 
     def errors(*names):
         settings = ("--config", Path(__file__).with_name("multitool.xml"), "--rule-kind", "Sarif;Ghas")

@@ -10,7 +10,6 @@ import os
 import re
 import sys
 import time
-from pathlib import Path
 
 # By the last word of the first line of the prompt.
 SPECIALTIES = {"design.": "quality", "vulnerabilities.": "security", "memory.": "performance"}
@@ -24,8 +23,8 @@ specialty = SPECIALTIES[prompt.partition("\n")[0].split()[-1]]
 if specialty == os.environ.get("ENGINE_FAILS"):
     sys.exit("out of credit")
 if folder := os.environ.get("ENGINE_WAITS"):
-    Path(folder, str(os.getpid())).touch()
-    while not Path(folder, "go").exists():
+    open(f"{folder}/{os.getpid()}", "w").close()
+    while not os.path.exists(f"{folder}/go"):
         time.sleep(0.02)
 
 findings = [

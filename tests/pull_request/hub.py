@@ -1,6 +1,7 @@
 """A repository on a stand-in GitHub: a real bare repository with `refs/pull/N/head`, and its API."""
 
 import re
+import shutil
 from dataclasses import dataclass, field
 
 from tests.github.server import refusal
@@ -65,8 +66,12 @@ class Hub:
     def __init__(self, github, folder, files):
         self.github, self.pulls = github, {}
         self.bare, self.author = Workspace(folder / "shop.git"), Workspace(folder / "author")
-        self.bare.git("init", "--quiet", "--bare", "--initial-branch=main")
-        self.author.git("init", "--quiet", "--initial-branch=main")
+        self.bare.git("init", "--quiet", "--template=", "--bare", "--initial-branch=main")
+        self.author.git("init", "--quiet", "--template=", "--initial-branch=main")
+        # With one store of objects, a push only has to write its refs, which saves seven processes.
+        shutil.rmtree(self.author.root / ".git/objects")
+        (self.author.root / ".git/objects").symlink_to(self.bare.root / "objects")
+        self._diffs = {}
         self._commit(files, "refs/heads/main")
         path, read = f"/repos/{NAME}/pulls", "pull-requests: read"
         github.route("GET", path, self._list, permission=read)
@@ -82,9 +87,8 @@ class Hub:
     def clone(self, folder, *options):
         """Its remote is GitHub by name, and the bare repository in fact."""
         clone = Workspace(folder)
-        clone.git("clone", "--quiet", *options, self.bare.root.as_uri(), ".")
-        clone.git("remote", "set-url", "origin", f"{URL}.git")
-        clone.git("config", f"url.{self.bare.root.as_uri()}.insteadOf", f"{URL}.git")
+        rewrite = f"--config=url.{self.bare.root.as_uri()}.insteadOf={URL}.git"
+        clone.git("clone", "--quiet", "--template=", rewrite, *options, f"{URL}.git", ".")
         return clone
 
     def open(self, files, title="Change things", fork=False):
@@ -112,8 +116,13 @@ class Hub:
             else:
                 self.author.write(name, content)
         commit = self.author.commit()
-        self.author.git("push", "--quiet", str(self.bare.root), *(f"+HEAD:{ref}" for ref in refs))
+        for ref in refs:
+            self.bare.write(ref, f"{commit}\n")
         return commit
+
+    @property
+    def main(self):
+        return self.bare.read("refs/heads/main").strip()
 
     def found(self, handler):
         def for_pull(request):
@@ -134,12 +143,15 @@ class Hub:
             "body": pull.body,
             "state": pull.state,
             "html_url": f"{URL}/pull/{pull.number}",
-            "base": {"ref": "main", "sha": self.bare.git("rev-parse", "main"), "repo": home},
+            "base": {"ref": "main", "sha": self.main, "repo": home},
             "head": {"ref": pull.branch, "sha": pull.head, "repo": {"full_name": f"{pull.owner}/shop"}},
         }
 
     def _patches(self, pull, commit):
-        diff = self.bare.git("-c", "core.quotePath=false", "diff", "--find-renames", f"main...{commit}")
+        span = f"{self.main}...{commit}"
+        if span not in self._diffs:
+            self._diffs[span] = self.bare.git("-c", "core.quotePath=false", "diff", "--find-renames", span)
+        diff = self._diffs[span]
         patches = {}
         for section in diff.split("diff --git ")[1:]:
             name = section.partition("\n")[0].rpartition(" b/")[2]
