@@ -26,8 +26,11 @@ def test_actionlint_passes_the_workflows_the_docs_and_the_actions_steps(repo, to
     actionlint, _ = tool("actionlint"), tool("shellcheck")  # Without shellcheck, it skips scripts in silence.
     shutil.copytree(PROJECT / ".github/workflows", repo.root / ".github/workflows")
     shutil.copy(PROJECT / "action.yml", repo.root)
-    examples = re.findall(r"```yaml\n(on:.*?)```", (PROJECT / "docs/ci.md").read_text(), re.DOTALL)
+    page = (PROJECT / "docs/ci.md").read_text()
+    examples = re.findall(r"```yaml\n(on:.*?)```", page, re.DOTALL)
     assert len(examples) == 4
+    [cache_step] = re.findall(r"```yaml\n( +- uses: actions/cache.*?)```", page, re.DOTALL)
+    examples.append(examples[0] + cache_step)
     for number, example in enumerate(examples):
         # The inputs of a local action are checked.
         repo.write(
