@@ -1,6 +1,7 @@
 """A reviewer that dies, and a file that is passed over, never look like a clean review."""
 
 import os
+import subprocess
 import sys
 
 import pytest
@@ -15,7 +16,7 @@ from revsynth.source.tree import SourceTree
 from revsynth.source.version import Version
 from revsynth.tools.base.catalog import presets
 from tests.reviewers.test_linters import configure
-from tests.support import DATA
+from tests.support import DATA, REVSYNTH
 
 FINDING = "a.py:1:1: W291 trailing whitespace\n"
 # A launcher, such as npm's, turns its program's death into an exit code.
@@ -121,3 +122,40 @@ def test_a_program_in_the_reviewed_folder_is_not_found_by_its_bare_name(
         patch.setattr(runner.sys, "platform", platform)
         found = Runner(work.root).find("lint")
     assert found == str(programs.root / f"lint{ending}")
+
+
+def test_semgreps_own_ignore_file_holds_for_named_files(work):
+    work.write(
+        ".semgrepignore",
+        "# Built\r\n:include .gitignore\r\ngen/\r\n**/*.pb.py\r\n!gen/mine.py\r\nsrc/*.js\r\n",
+    )
+    names = ["a.py", "gen/a.py", "gen/mine.py", "deep/gen/a.py", "deep/a.pb.py", "src/deep/a.js"]
+    assert list(filter(presets()["semgrep"].skips(work.root), names)) == [
+        "gen/a.py",
+        "deep/gen/a.py",
+        "deep/a.pb.py",
+    ]
+
+
+def test_a_read_only_checkout_is_reviewed_on_its_staged_version(repo, programs):
+    programs.link("ruff", *(["setpriv"] if os.geteuid() == 0 else []))
+    configure(repo, ruff={}, own={"command": [programs.script("own", "")]})
+    repo.write("a.py", "print(old)\n")
+    repo.commit()
+    repo.git("add", repo.write("a.py", "print(old)\nprint(new)\n"))
+    repo.write("a.py", "")
+    repo.root.chmod(0o555)
+    unprivileged = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    done = subprocess.run(
+        [*unprivileged, REVSYNTH, "check", "--staged"],
+        cwd=repo.root,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    repo.root.chmod(0o755)
+    assert (done.returncode, "Blocked by 1 issue" in done.stderr, "not stored" in done.stderr) == (
+        1,
+        True,
+        True,
+    ), done.stderr

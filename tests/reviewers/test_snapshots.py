@@ -114,3 +114,17 @@ print(f"src/a.c:1: it says {text}" if text else "", end="")
     assert [entry["description"] for entry in repo.report("check", "--staged")["findings"]] == [
         "it says staged"
     ]
+
+
+def test_a_snapshot_builds_into_a_cache_folder_of_its_own_and_keeps_it(work):
+    for name in ("target/CACHEDIR.TAG", ".venv/CACHEDIR.TAG", ".venv/pyvenv.cfg"):
+        work.write(name, "work")
+    with opened(work, {"a": b"1"}) as version:
+        assert (version.tree.root / ".venv").is_symlink()
+        (version.tree.root / "target").mkdir()
+        (version.tree.root / "target/CACHEDIR.TAG").write_text("snapshot")
+    with opened(work, {"a": b"2"}) as version:
+        assert (version.tree.data("target/CACHEDIR.TAG"), work.read("target/CACHEDIR.TAG")) == (
+            b"snapshot",
+            "work",
+        )

@@ -148,3 +148,13 @@ def test_a_command_runs_in_its_cwd_and_its_text_is_read_by_its_pattern(repo, pro
 def test_a_wrong_cwd_or_pattern_is_refused(repo, settings, message):
     configure(repo, own={"command": ["true"], **settings})
     assert message in repo.run("check", code=2).stderr
+
+
+def test_one_file_that_mypy_cannot_take_does_not_stop_it_checking_the_rest(typed):
+    typed.write("backend/pyproject.toml", '[tool.mypy]\nmypy_path = "app"\n')
+    typed.write("backend/samples/broken.py", "def (:\n")
+    typed.write("backend/checks/helper.py", "in_helper\n")
+    typed.write("backend/checks/test_it.py", "import checks.helper\n")
+    report = typed.report("check", "--all", code=1)
+    files = {file.rpartition("/")[2] for file, _ in places(report)}
+    assert (files, report["runs"][0]["status"]) == ({"caller.py", "helper.py", "broken.py"}, "ok")

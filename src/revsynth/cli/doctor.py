@@ -49,7 +49,8 @@ def _reviewers(diagnosis: Diagnosis, root: Path, names: _Names) -> Iterator[str]
         if duty.program and not duty.obstacle:
             program = Path(duty.program)
             shown = program.relative_to(root) if program.is_relative_to(root) else program
-            yield f"  {_title(duty)} takes {count(len(duty.unit.files), 'file')} ({printable(str(shown))})"
+            takes = "takes what its settings name among" if duty.chooses_files else "takes"
+            yield f"  {_title(duty)} {takes} {count(len(duty.unit.files), 'file')} ({printable(str(shown))})"
             yield f"    {names(duty.unit.files)}"
     for name in diagnosis.idle:
         yield f"  {printable(name)} takes no file"

@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from hashlib import blake2b
@@ -28,6 +28,7 @@ from revsynth.system.process import Finished
 from revsynth.tools.base.output import InputSource, failed
 from revsynth.tools.base.tool import CACHE, FILES, SHARED_CACHE
 
+_MOST_ATTEMPTS = 20
 _LONGEST_COMMAND = 7_000 if sys.platform == "win32" else 100_000
 
 
@@ -48,12 +49,40 @@ def call_linter(linter: Linter, unit: Unit, version: Version, runner: Runner) ->
         shares = tool.separate([path_from(unit.folder, file, tree) for file in unit.files], cwd)
         commands = (_command(linter, unit, more, version, runner) for more in tool.argument_sets(cwd))
         batches = [batch for each in commands for batch in _with_files(list(map(with_caches, each)), shares)]
+        calls: list[Call] = []
         with _without_byproducts(linter, unit, tree):
-            finished = [runner.run(batch, cwd, linter.settings.timeout, env=env) for batch in batches]
+            for batch in batches:
+                calls += _until_finished(
+                    batch,
+                    partial(runner.run, cwd=cwd, timeout=linter.settings.timeout, env=env),
+                    linter,
+                    unit,
+                    tree,
+                )
     except (RevsynthError, OSError) as error:
         return Call(failed(linter.blank_run, str(error)))
-    runs = without_repeats([_read(done, linter, unit, tree) for done in finished])
-    return Call(combine_runs(runs, linter.blank_run), not any(done.code or done.stopped for done in finished))
+    runs = without_repeats([call.run for call in calls])
+    return Call(combine_runs(runs, linter.blank_run), all(call.exited_0 for call in calls))
+
+
+def _until_finished(
+    command: list[str], run: Callable[[list[str]], Finished], linter: Linter, unit: Unit, tree: SourceTree
+) -> Iterator[Call]:
+    """One broken file, such as a test's sample, must not keep a tool from all the rest of its unit."""
+    files = {path_from(unit.folder, file, tree) for file in unit.files}
+    for attempts_left in reversed(range(_MOST_ATTEMPTS)):
+        done = run(command)
+        result = _read(done, linter, unit, tree)
+        is_blocked = result.status != "ok" and not done.stopped and done.code in linter.tool.exit_codes
+        named = (
+            re.findall(linter.tool.stopped_by, done.stdout) if is_blocked and linter.tool.stopped_by else ()
+        )
+        blockers = files.intersection(command, (os.fsdecode(name).replace(os.sep, "/") for name in named))
+        command = [word for word in command if word not in blockers]
+        if not blockers or not attempts_left or files.isdisjoint(command):
+            yield Call(result, not done.code and not done.stopped)
+            return
+        yield Call(replace(result, status="ok", reason=None))
 
 
 def _command(linter: Linter, unit: Unit, more: list[str], version: Version, runner: Runner) -> list[str]:

@@ -24,6 +24,9 @@ from revsynth.tools.base.tool import CACHE, FILES, SHARED_CACHE, Reader, Tool
 # A linter's settings may extend a file of any name, and a command of the user's own declares none.
 ANY_SETTINGS = ("*.toml", "*.cfg", "*.ini", ".*rc", ".*rc.*", "*.config.*", "*config.json", ".editorconfig")
 
+# A compiler's first run builds all of a project's dependencies.
+SECONDS_FOR_A_BUILD = 600
+
 # A word that ends in an extension is taken for a file. A folder in a command is code to review.
 _FILE_NAME = re.compile(r"[^*?]*\.[A-Za-z]\w*")
 
@@ -137,8 +140,9 @@ class Linter(Struct, frozen=True):
 def linters_for(config: Config) -> list[Linter]:
     """Those configured; with none configured, all presets."""
     if not config.reviewers:
+        usual, patient = ReviewerSettings(), ReviewerSettings(timeout=SECONDS_FOR_A_BUILD)
         return [
-            Linter(name, tool, ReviewerSettings(), config.exclude, is_detected=True)
+            Linter(name, tool, patient if tool.is_whole_project else usual, config.exclude, is_detected=True)
             for name, tool in presets().items()
         ]
     return [

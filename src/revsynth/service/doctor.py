@@ -21,6 +21,8 @@ class Duty(Struct, frozen=True):
     program: str | None
     # This says why it cannot run there.
     obstacle: str | None
+    # Its own settings name its files, which may be fewer than the unit's.
+    chooses_files: bool
 
 
 class Diagnosis(Struct, frozen=True):
@@ -42,7 +44,7 @@ def diagnose(project: Project) -> Diagnosis:
     require_folders(linters, project.tree)
     with open_version(project.tree, {}, "doctor", is_lasting=False) as version:
         files, warnings = reviewable(version.listed, project, project.tree)
-        duties = duties_of(linters, files, version, runner)
+        duties = _duties(linters, files, version, runner)
         taken = {file for duty in duties if not duty.linter.tool.finds_secrets for file in duty.unit.files}
         left = untaken(files, taken, linters, project.tree, runner)
         presets = linters_for(Config(exclude=config.exclude))
@@ -53,7 +55,7 @@ def diagnose(project: Project) -> Diagnosis:
     return Diagnosis(duties, idle, engines, left, offers, warnings)
 
 
-def duties_of(linters: Sequence[Linter], files: list[str], version: Version, runner: Runner) -> list[Duty]:
+def _duties(linters: Sequence[Linter], files: list[str], version: Version, runner: Runner) -> list[Duty]:
     return [
         _duty(linter, unit, version, runner)
         for linter in linters
@@ -63,7 +65,8 @@ def duties_of(linters: Sequence[Linter], files: list[str], version: Version, run
 
 def _duty(linter: Linter, unit: Unit, version: Version, runner: Runner) -> Duty:
     program = runner.find(linter.tool.command[0], unit.folder)
-    return Duty(linter, unit, program, linter.obstacle(unit.folder, version.tree, runner))
+    obstacle = linter.obstacle(unit.folder, version.tree, runner)
+    return Duty(linter, unit, program, obstacle, linter.tool.chooses_files(version.tree.root / unit.folder))
 
 
 def _offer(preset: Linter, files: list[str], version: Version, runner: Runner) -> Duty | None:

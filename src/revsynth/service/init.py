@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from revsynth.ai.engines import COMMAND_LINES
 from revsynth.config import FORMAT_VERSION, Config
 from revsynth.reports.wording import printable
-from revsynth.reviewers.linters import Linter, linters_for, presets_lacking
+from revsynth.reviewers.linters import SECONDS_FOR_A_BUILD, Linter, linters_for, presets_lacking
 from revsynth.reviewers.runner import Runner
 from revsynth.reviewers.units import units_for
 from revsynth.source.tree import SourceTree
@@ -80,10 +80,12 @@ def _table(linter: Linter, version: Version, runner: Runner) -> str | None:
     """None if it has nothing to do. A configured linter fails where it is not installed, so it is kept out of there."""
     files = version.files
     folders = [unit.folder for unit in units_for(linter, files, files, version, runner)]
-    if folders in ([], [""]):
-        return f"[reviewers.{linter.name}]\n" if folders else None
+    if not folders:
+        return None
     names = printable(", ".join(f"{folder or '.'}/" for folder in folders))
-    table = f"[reviewers.{linter.name}]  # It runs in {names}\n"
+    table = f"[reviewers.{linter.name}]" + ("\n" if folders == [""] else f"  # It runs in {names}\n")
+    if linter.tool.is_whole_project:
+        table += f"timeout = {SECONDS_FOR_A_BUILD}\n"
     if len(units_for(replace(linter, is_detected=False), files, files, version, runner)) > len(folders):
         patterns = [f"{glob.escape(folder)}/**/{each}" for folder in folders for each in linter.tool.include]
         table += f"include = {json.dumps(patterns, ensure_ascii=False)}\n"

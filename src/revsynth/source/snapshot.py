@@ -118,10 +118,16 @@ class Snapshot:
             _remove(str(here))
             here.mkdir(parents=True)
         sources, present = _entries(self._source / folder), _entries(here)
-        for name in {*sources, *present, *self._names.get(folder, ())}.difference(_LEFT_OUT):
+        given = self._names.get(folder, set())
+        # What goes must go first, since a disk may take a name in other letters for the same file.
+        for name in [*(present.keys() - sources.keys() - given), *(sources.keys() - given), *given]:
+            if name in _LEFT_OUT:
+                continue
             path, copy, source = posixpath.join(folder, name), f"{here}/{name}", sources.get(name)
             # A real folder stays one. As a link it would bring back old times, which compilers take as built.
             was_real = name in present and present[name].is_dir(follow_symlinks=False)
+            if was_real and path not in self._wanted and _is_cache(copy):
+                continue
             if (was_real or path in self._wanted or name == "node_modules") and self._is_folder(path):
                 self._sync_folder(path, copy)
             elif (content := self._replaced.get(path)) is not None:
@@ -140,6 +146,8 @@ class Snapshot:
     def _mirror(self, source: os.DirEntry[str], copy: str, path: str) -> None:
         if source.is_symlink():
             _link(_within(source.path, self._source, self._copy), copy)
+        elif source.is_dir() and _is_cache(source.path):
+            _remove(copy)
         elif not source.is_file() or source.stat().st_size > _LARGEST_COPY or is_named_like_secret(path):
             _link(source.path, copy)
         elif self._stamps.get(ascii(path)) != _stamp(source, copy):
@@ -156,6 +164,11 @@ def _entries(folder: Path | str) -> dict[str, os.DirEntry[str]]:
             return {entry.name: entry for entry in entries}
     except (FileNotFoundError, NotADirectoryError, PermissionError):
         return {}
+
+
+def _is_cache(folder: str) -> bool:
+    """A snapshot has its own. Building it into the work tree's `target` would leave that folder wrong."""
+    return os.path.exists(f"{folder}/CACHEDIR.TAG") and not os.path.exists(f"{folder}/pyvenv.cfg")
 
 
 def _stamp(source: os.DirEntry[str], copy: str) -> list[int]:

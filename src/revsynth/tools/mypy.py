@@ -193,6 +193,8 @@ TOOL = Tool(
     install="pip install mypy",
     skips=_skips,
     gave_up=rb"(?m)^.{0,500}error: (?:Duplicate module named|Source file found twice).*",
+    # A module that is found twice is still checked, by way of the import that found it.
+    stopped_by=rb"(?m)^(.{1,500}?\.pyi?)(?::\d+)*: error: (?:Source file found twice|.*  \[syntax\]\r?$)",
     separate=_by_distinct_modules,
     readers=(
         Reader("mypy-json", "json", _detect_json, _convert_json, is_silent_when_clean=True),

@@ -1,10 +1,13 @@
 """`semgrep --json`."""
 
+import re
+from collections.abc import Callable
 from pathlib import Path
 
 from revsynth.model import Finding, Run
+from revsynth.source.globs import matches
 from revsynth.source.locator import Locator
-from revsynth.source.tree import find_root
+from revsynth.source.tree import SourceTree, find_root
 from revsynth.system.values import (
     Json,
     as_object,
@@ -25,6 +28,7 @@ from revsynth.tools.base.output import (
 )
 from revsynth.tools.base.tool import FILES, Reader, Tool
 
+_STAR_IN_PATH = re.compile(r"(?!!|\*\*/[^/]*/?$)(?=.*/.)(?=.*(?<!\*)\*(?!\*))")
 _RULES = (".semgrep.yml", ".semgrep.yaml", ".semgrep")
 
 
@@ -75,12 +79,27 @@ def _has_outermost_rules(folder: Path) -> bool:
     return bool(_settings_args(folder)) and not any(map(_settings_args, above))
 
 
+def _skips(root: Path) -> Callable[[str], bool]:
+    """It scans a named file whatever `.semgrepignore` says. As in `.gitignore`, the last line that matches decides."""
+    lines = [line.strip() for line in SourceTree(root).lines(".semgrepignore")]
+    # A star of ours also matches slashes, so it would leave out too much in a pattern such as `src/*.py`.
+    patterns = [
+        line for line in reversed(lines) if re.match(r"[^#:]", line) and not _STAR_IN_PATH.match(line)
+    ]
+
+    def is_skipped(path: str) -> bool:
+        return next((line[0] != "!" for line in patterns if matches(path, [line.removeprefix("!")])), False)
+
+    return is_skipped
+
+
 TOOL = Tool(
     "semgrep",
     command=("semgrep", "scan", "--json", "--quiet", "--metrics=off", "--disable-version-check", FILES),
     format="semgrep",
     include=("*",),
     settings_files=_RULES,
+    skips=_skips,
     unit_files=_RULES,
     is_configured_in=_has_outermost_rules,
     needs_settings=True,

@@ -130,6 +130,8 @@ class Tool(Struct, frozen=True):
     # It prints something that matches this if it stopped over its set-up, and not over the code.
     # The match is shown as the reason.
     gave_up: bytes | None = None
+    # The group in this is a file that stopped it from checking the others. It is called again without that file.
+    stopped_by: bytes | None = None
     # It exits with one of these when it has finished, with or without findings. Any other code is a crash.
     exit_codes: tuple[int, ...] = (0, 1)
     # It runs once for each unit, in that folder: the nearest one above a file that holds one of these.
