@@ -32,6 +32,13 @@ COMMENTS = {
         TITLE,
         "critical",
     ),
+    "coderabbit one line": (RABBIT, f"**Major** · **⚡ Quick win** · **{TITLE}**\n\n{TEXT}", TITLE, "high"),
+    "coderabbit hidden kind": (
+        RABBIT,
+        f"**{TITLE}**\n\n{TEXT}\n\n<!-- cr-indicator-types:nitpick -->",
+        TITLE,
+        "low",
+    ),
     "coderabbit nitpick": (RABBIT, f"_🧹 Nitpick (assertive)_\n\n**{TITLE}**\n\n{TEXT}", TITLE, "low"),
     "coderabbit bare": (RABBIT, f"**{TITLE}**\n\n{TEXT}", TITLE, "medium"),
     "copilot": ("Copilot", f"[nitpick] {TEXT}\n```suggestion\nx = 1\n```", None, "low"),
@@ -244,6 +251,23 @@ def test_a_section_that_announces_more_than_was_read_makes_the_run_partial():
     [run] = runs_of(review(RABBIT, folded("🧹 Nitpick comments (3)", folded("shop/cart.py (3)", ENTRY))))
     assert (run.status, len(run.findings)) == ("partial", 1)
     assert "1 of the findings under 'Nitpick comments (3)'" in run.reason
+
+
+def test_underscores_in_a_name_are_not_bold():
+    body = folded("Suppressed comments (1)", "**web/__tests__/[id].js:3**\n* It calls __init__ twice.")
+    [found] = findings_of(review(COPILOT, body))
+    assert (found.file, found.description) == ("web/__tests__/[id].js", "It calls __init__ twice.")
+
+
+def test_a_stray_closing_tag_costs_no_entry():
+    entries = f"`1-2`: **First.**\n\n</details>\n\n---\n\n{ENTRY}"
+    found = findings_of(review(RABBIT, folded("Minor comments (2)", folded("shop/cart.py (2)", entries))))
+    assert [(each.file, each.line) for each in found] == [("shop/cart.py", 1), ("shop/cart.py", 10)]
+
+
+def test_a_comment_that_is_all_collapsed_keeps_its_heading():
+    [found] = findings_of(inline("sentry[bot]", folded("The fix misses refunds", TEXT) + f"\n\n{PROMPT}"))
+    assert found.description == f"The fix misses refunds\n\n{TEXT}"
 
 
 def test_a_section_in_an_unknown_layout_is_kept_as_text():

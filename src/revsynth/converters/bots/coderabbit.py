@@ -7,11 +7,9 @@ from revsynth.converters.bots.markup import Block
 from revsynth.converters.bots.remarks import Bot, Remark, Summary, take_label, take_opening, titled_remark
 from revsynth.converters.bots.sections import Entry, ranges_in, read_sections
 
-_LABEL = r"[^\w\x00-\x7f]+ ?[^\n|·]{1,60}"
-# The labels are joined by bars or dots, and at least the first of them starts with an emoji.
-_LABELS = re.compile(
-    rf"{_LABEL}(?:[|·][^\n|·]{{1,60}})*(?:\n|$)|[\w &]{{1,40}}(?:[|·][^\n|·]{{1,40}})+(?:\n|$)"
-)
+# A label is an emoji with a few words, or at most three words. Bars or dots join them, and a title may follow.
+_LABEL = r"(?:[^\w\x00-\x7f][^\n|·]{1,50}|\w+(?: [\w&]+){0,2}) *"
+_LABELS = re.compile(rf"(?:{_LABEL}[|·] *){{0,6}}(?:{_LABEL}(?:\n|$))?")
 _LEVEL = re.compile(r"(?:^|[|·])\W*(Critical|Major|Minor|Trivial|Info)\s*(?:[|·]|$)")
 _KIND = re.compile(r"Potential issue|Refactor suggestion|Nitpick|Verification")
 _ALSO = re.compile(r"Also applies to: [\d, -]+$")
@@ -29,7 +27,8 @@ def read_comment(blocks: list[Block]) -> Remark:
     if not level and not _KIND.search(labels):
         labels, rest = "", blocks
     also, rest = take_label(rest, _ALSO)
-    remark = _rated(titled_remark(rest), level[1] if level else "Nitpick" if "Nitpick" in labels else None)
+    is_nitpick = "Nitpick" in labels or any(each.plain == "cr-indicator-types:nitpick" for each in blocks)
+    remark = _rated(titled_remark(rest), level[1] if level else "Nitpick" if is_nitpick else None)
     category = re.sub(r"^\W+", "", re.split("[|·]", labels)[0]).strip()
     is_category = category and not _KIND.match(category) and not _LEVEL.match(category)
     return replace(

@@ -109,6 +109,9 @@ def parse(body: str) -> list[Block]:
     # The parser drops whatever lies below its deepest level.
     if tokens is None or any(token.level >= _DEEPEST_BLOCK for token in tokens):
         return [Block("paragraph", [Span(body)])]
+    # Bots write bold with stars. Two underscores belong to a name, as in `__tests__/cart.js`.
+    for token in (child for block in tokens for child in block.children or () if child.markup == "__"):
+        token.type, token.content = "text", "__"
     reader = _Reader()
     reader.feed(_DECLARATION.sub("&lt;", _MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})))
     reader.close()

@@ -58,7 +58,7 @@ def _remark(heading: Block, blocks: list[Block]) -> Remark:
         span: tag[1] for span in heading.spans if "code" in span.styles and (tag := _TAG.match(span.text))
     }
     words = replace(heading, spans=[span for span in heading.spans if span not in tags])
-    title = _NUMBER.sub("", _with_code(words).text, count=1)
+    title = _NUMBER.sub("", _with_code(words).text, count=1).strip()
     remark = plain_remark([_with_code(block) for block in blocks], title)
     names = list(tags.values())
     return replace(remark, category=names[-1] if names else None, is_resolved="Resolved" in names)

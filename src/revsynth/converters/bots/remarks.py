@@ -87,8 +87,10 @@ def plain_remark(blocks: Sequence[Block], title: str | None = None) -> Remark:
     advice = as_prose(block for block in parts.fix if block.is_prose)
     description = as_prose(block for block in parts.prose if block is not suggestion)
     reasoning = as_prose(parts.reasoning)
+    if not description and not title:
+        description = as_prose(block for block in blocks if not is_boilerplate(block))
     return Remark(
-        description or title or reasoning or advice,
+        description or title or "",
         title if description else None,
         reasoning=reasoning or None,
         advice=advice or None,

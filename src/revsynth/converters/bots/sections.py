@@ -73,7 +73,8 @@ def entries(blocks: Sequence[Block], file: str | None = None) -> list[Entry]:
     for block in blocks:
         if block.kind == "details" and (inner := _entries_within(block, file, is_nested=current is not None)):
             found += inner
-            current = None
+            # A stray `</details>` closes a file's section early, and the rest of its entries follow it.
+            current, file = None, inner[-1].place.file
         elif block.is_prose and (led := _leading_place(block, file)):
             current = Entry(led[0], [led[1]])
             found.append(current)
