@@ -45,8 +45,11 @@ def values_of(finding: Finding, lines: Sequence[str], finder: Finder) -> set[str
     """`lines` are those of the finding's file, if it is at hand. No value spans lines."""
     values = set(_in_message(finding))
     if finding.quote:
-        is_value = finder == "scanner" and not _LITERAL.search(finding.quote)
-        values |= {finding.quote} if is_value else _in_text(finding.quote, 0, len(finding.quote), finder)
+        # A scanner quotes either the value itself or the code around it.
+        is_value = finder == "scanner" and not (" " in finding.quote and _LITERAL.search(finding.quote))
+        values |= _in_text(finding.quote, 0, len(finding.quote), finder) | (
+            {finding.quote} if is_value else set()
+        )
     if first := line_of(finding, lines):
         values |= _in_source(finding, lines, first, finder)
     elif finding.code and MASK not in finding.code:
