@@ -50,10 +50,10 @@ class CacheKeys:
         tool, top = linter.tool, find_root(root)
         folder = Path(os.path.normpath(root / self._unit.folder)).relative_to(top).parts
         inside = "".join(f"{name}/" for name in folder)
-        kinds = (*tool.include, *(linter.settings.include or ()), *ANY_SETTINGS)
+        kinds = (*tool.include, *(linter.settings.include or ()), *ANY_SETTINGS, *linter.set_up_patterns)
 
         def is_its_kind(path: str) -> bool:
-            return matches(path, kinds) or linter.is_set_up_by(path)
+            return matches(path, kinds)
 
         files = repository_digests(
             self._version,

@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
 from msgspec import Struct, structs
@@ -15,7 +16,7 @@ from revsynth.errors import RevsynthError
 from revsynth.model import Run
 from revsynth.reviewers.outcome import USUAL_EXIT_CODES
 from revsynth.reviewers.runner import Runner
-from revsynth.source.globs import matches
+from revsynth.source.globs import matches, matching
 from revsynth.source.tree import SourceTree, find_root
 from revsynth.system.git import Git
 from revsynth.tools.base.catalog import presets, tool_named
@@ -76,7 +77,18 @@ class Linter(Struct, frozen=True):
         words = (*(self.settings.command or ()), *self.settings.args)
         paths = (posixpath.join(self.cwd or "", word.rpartition("=")[2]) for word in words)
         named = (f"./{posixpath.normpath(path)}" for path in paths if _FILE_NAME.fullmatch(path))
-        return (*map(_at_any_depth, self.tool.settings_files), *named)
+        return (*_at_any_depth(self.tool.settings_files), *named)
+
+    @property
+    def set_up_patterns(self) -> tuple[str, ...]:
+        """These match its settings files and manifests."""
+        return _at_any_depth((*self.tool.settings_files, *self.tool.manifests, *self.tool.unit_files))
+
+    def among(self, files: Sequence[str], tree: SourceTree) -> list[str]:
+        """Those of `files` that it reads."""
+        if self.settings.include is None and not self.tool.shebang and not self.cwd:
+            files = matching(files, self.tool.include)
+        return [file for file in files if self.reads(file, tree)]
 
     def reads(self, file: str, tree: SourceTree) -> bool:
         """Whether this is its kind of file, and revsynth's settings do not exclude it."""
@@ -97,14 +109,12 @@ class Linter(Struct, frozen=True):
         return any(matches(name, self.tool.include) for name in names)
 
     def is_set_up_by(self, file: str) -> bool:
-        """Whether this is one of its settings files or manifests."""
-        tool = self.tool
-        return matches(file, map(_at_any_depth, (*tool.settings_files, *tool.manifests, *tool.unit_files)))
+        return matches(file, self.set_up_patterns)
 
-    def may_run_for(self, files: Iterable[str], runner: Runner) -> bool:
+    def may_run_for(self, files: Sequence[str], runner: Runner) -> bool:
         """A quick guess from names alone, for when the version under review is not on disk yet."""
-        patterns = self.settings.include or self.tool.include
-        folders = {posixpath.dirname(f) for f in files if matches(f, patterns) or self.is_set_up_by(f)}
+        patterns = (*(self.settings.include or self.tool.include), *self.set_up_patterns)
+        folders = {file.rpartition("/")[0] for file in matching(files, patterns)}
         return any(not self.is_detected or runner.find(self.tool.command[0], each) for each in folders)
 
     def can_run(self, folder: str, tree: SourceTree, runner: Runner) -> bool:
@@ -180,8 +190,9 @@ def _is_tracked(folder: str, tree: SourceTree) -> bool:
     return bool(Git(tree.root).answer("ls-files", "--", folder))
 
 
-def _at_any_depth(pattern: str) -> str:
-    return pattern if pattern.startswith("**/") else f"**/{pattern}"
+@cache
+def _at_any_depth(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(pattern if pattern.startswith("**/") else f"**/{pattern}" for pattern in patterns)
 
 
 def _tool(name: str, settings: ReviewerSettings) -> Tool:

@@ -16,7 +16,7 @@ from revsynth.reviewers.calls import Call, call_linter
 from revsynth.reviewers.linters import Linter
 from revsynth.reviewers.outcome import combine_runs, without_repeats
 from revsynth.reviewers.runner import Runner
-from revsynth.reviewers.units import Unit, files_within
+from revsynth.reviewers.units import Unit
 from revsynth.source.version import Version
 from revsynth.store.cache import Cache
 from revsynth.tools.base.output import failed
@@ -48,7 +48,7 @@ class Linting(Struct, frozen=True):
         scripts = (pattern[2:] for pattern in self.linter.settings_patterns if pattern.startswith("./"))
         files = [*filter(self.version.has, scripts), *(file for unit in units for file in unit.files)]
         if self.linter.tool.is_whole_project:
-            files += [file for unit in units for file in files_within(unit.folder, self.version)]
+            files += [file for unit in units for file in self.version.files_in(unit.folder)]
         self.version.make_real(files)
 
     def run(self, units: Sequence[Unit]) -> Run:

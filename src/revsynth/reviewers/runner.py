@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from revsynth.source.tree import find_root
@@ -27,10 +28,11 @@ _WITHHELD = (
 
 @dataclass(frozen=True)
 class Runner:
-    # The folder whose programs may be run: its `.venv`, its `node_modules` and engines' own scripts.
+    # This folder's programs may be run: its `.venv`, its `node_modules` and engines' own scripts.
     home: Path
     # Set it to end every reviewer.
     cancel: threading.Event = field(default_factory=threading.Event)
+    _bins: dict[str, list[str]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def find(self, program: str, folder: str = "") -> str | None:
         """The project's own version comes first: that of `folder`, then those of the folders around it."""
@@ -42,9 +44,20 @@ class Runner:
 
     def own_bins(self, folder: str) -> list[str]:
         """The folders of programs that the project has installed for `folder`, the nearest first."""
-        start, top = Path(os.path.normpath(self.home / folder)), find_root(self.home)
-        around = (each for each in (start, *start.parents) if each.is_relative_to(top))
-        return list(filter(os.path.isdir, (str(each / name) for each in around for name in _PROJECT_BINS)))
+        if folder not in self._bins:
+            place = Path(os.path.normpath(self.home / folder))
+            here = filter(os.path.isdir, (str(place / name) for name in _PROJECT_BINS))
+            above = (
+                []
+                if place == self._top or place == place.parent
+                else self.own_bins(os.path.normpath(os.path.join(folder, "..")))
+            )
+            self._bins[folder] = [*here, *above] if place.is_relative_to(self._top) else []
+        return self._bins[folder]
+
+    @cached_property
+    def _top(self) -> Path:
+        return find_root(self.home)
 
     def run(
         self,

@@ -1,7 +1,6 @@
 """Share out a linter's files among units: the folders that it runs in, each with its own settings."""
 
 import os
-import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
@@ -11,6 +10,7 @@ from msgspec import Struct
 
 from revsynth.reviewers.linters import Linter, folders_around, holds
 from revsynth.reviewers.runner import Runner
+from revsynth.source.globs import matching
 from revsynth.source.tree import SourceTree
 from revsynth.source.version import Version
 
@@ -22,7 +22,7 @@ class Unit(Struct, frozen=True):
 
 
 def units_for(
-    linter: Linter, files: Sequence[str], touched: Iterable[str], version: Version, runner: Runner
+    linter: Linter, files: Sequence[str], touched: Sequence[str], version: Version, runner: Runner
 ) -> list[Unit]:
     """The units in which a linter has work.
 
@@ -38,9 +38,8 @@ def units_for(
     if linter.tool.is_whole_project:
         folders = set(filter(is_wanted, map(folder_of, bearing_on(linter, touched, tree))))
         return whole_units(linter, folders, version)
-    units = _grouped(
-        linter, (f for f in files if linter.reads(f, tree) and is_wanted(folder_of(f))), folder_of, tree
-    )
+    mine = (file for file in linter.among(files, tree) if is_wanted(folder_of(file)))
+    units = _grouped(linter, mine, folder_of, tree)
     return _where_set_up(linter, units, version)
 
 
@@ -49,18 +48,18 @@ def whole_units(linter: Linter, folders: set[str], version: Version) -> list[Uni
     if not folders:
         return []
     tree, folder_of = version.tree, unit_finder(linter, version.tree)
-    inside = tuple(map(_prefix, folders))
     files = (
         file
-        for file in version.files
-        if file.startswith(inside) and linter.reads(file, tree) and folder_of(file) in folders
+        for folder in folders
+        for file in linter.among(version.files_in(folder), tree)
+        if folder_of(file) == folder
     )
     return _where_set_up(linter, _grouped(linter, files, folder_of, tree), version)
 
 
-def bearing_on(linter: Linter, files: Iterable[str], tree: SourceTree) -> list[str]:
+def bearing_on(linter: Linter, files: Sequence[str], tree: SourceTree) -> list[str]:
     """Those of `files` whose change can change what a whole-project tool finds."""
-    return [file for file in files if linter.reads(file, tree) or linter.is_set_up_by(file)]
+    return [*linter.among(files, tree), *matching(files, linter.set_up_patterns)]
 
 
 def unit_finder(linter: Linter, tree: SourceTree) -> Callable[[str], str]:
@@ -69,33 +68,34 @@ def unit_finder(linter: Linter, tree: SourceTree) -> Callable[[str], str]:
     # Arguments may hold paths, which start at the root unless `cwd` says otherwise.
     if cwd is not None or not tool.unit_files or _names_paths(linter.settings.args, tree):
         return lambda file: cwd or ""
-    is_configured, is_unit = (
-        cache(tool.is_configured_in),
-        cache(lambda folder: holds(folder, tool.unit_files)),
-    )
+    configured = _nearest(tool.is_configured_in, tree)
+    marked = _nearest(lambda folder: holds(folder, tool.unit_files), tree)
+
+    def folder_of(file: str) -> str:
+        folder = file.rpartition("/")[0]
+        return found if (found := configured(folder)) is not None else marked(folder) or ""
+
+    return folder_of
+
+
+def _nearest(is_wanted: Callable[[Path], bool], tree: SourceTree) -> Callable[[str], str | None]:
+    """Gives the nearest wanted folder at or above a folder, up to the top of the repository."""
 
     @cache
-    def unit_around(folder: str) -> str:
-        around = folders_around(folder, tree)
-        found = next(filter(is_configured, around), None) or next(filter(is_unit, around), tree.root)
-        return "" if found == tree.root else Path(os.path.relpath(found, tree.root)).as_posix()
+    def nearest(folder: str) -> str | None:
+        if folder and not folder.startswith(("/", "../")):
+            return folder if is_wanted(tree.root / folder) else nearest(folder.rpartition("/")[0])
+        around = enumerate(folders_around("", tree))
+        return next(("/".join([".."] * steps) for steps, each in around if is_wanted(each)), None)
 
-    return lambda file: unit_around(posixpath.dirname(file))
+    return nearest
 
 
 def path_from(folder: str, file: str, tree: SourceTree) -> str:
     """The path of a file for a program that runs in `folder`."""
     if folder.startswith(".."):
         return Path(os.path.relpath(tree.root / file, tree.root / folder)).as_posix()
-    return file.removeprefix(_prefix(folder))
-
-
-def files_within(folder: str, version: Version) -> list[str]:
-    return [file for file in version.files if file.startswith(_prefix(folder))]
-
-
-def _prefix(folder: str) -> str:
-    return f"{folder}/" if folder and not folder.startswith("..") else ""
+    return file.removeprefix(f"{folder}/")
 
 
 def _names_paths(arguments: Sequence[str], tree: SourceTree) -> bool:
@@ -122,4 +122,4 @@ def _where_set_up(linter: Linter, units: list[Unit], version: Version) -> list[U
     ready = [unit for unit in units if linter.has_settings(unit.folder, version.tree)]
     if len(ready) == len(units) or linter.cwd is not None or not linter.tool.unit_files:
         return units
-    return ready if ready or any(map(linter.is_set_up_by, version.files)) else units
+    return ready if ready or any(map(linter.is_set_up_by, version.files_in())) else units

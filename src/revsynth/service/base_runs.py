@@ -95,7 +95,7 @@ def _reverted(commit: str, change: Change, kept: Collection[str], state: CheckSt
         each for file, each in change.items() if file in kept and (each.is_deleted or each.old_path != file)
     ]:
         # The old code needs back the settings of a folder that was moved or deleted.
-        folders = {folder for file in state.version.files for folder in parents_of(file)}
+        folders = {folder for file in state.version.files_in() for folder in parents_of(file)}
         old_names |= {e.old_path for e in left if e.old_path and posixpath.dirname(e.old_path) not in folders}
     absent = dict.fromkeys(file for file in change if file not in kept)
     reverted = {**absent, **Git(state.project.root).checked_out(commit, sorted(old_names))}

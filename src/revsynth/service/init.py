@@ -67,7 +67,7 @@ def useful_linters(tree: SourceTree) -> tuple[dict[str, str], list[str]]:
     """
     runner, linters = Runner(tree.root), linters_for(Config())
     with open_version(tree, {}, "init", is_lasting=False) as version:
-        files = version.files
+        files = version.files_in()
         useful = {each.name: table for each in linters if (table := _table(each, version, runner))}
     installed = {
         each.name: f"[reviewers.{each.name}]\n" for each in linters if each.can_run("", tree, runner)
@@ -78,7 +78,7 @@ def useful_linters(tree: SourceTree) -> tuple[dict[str, str], list[str]]:
 
 def _table(linter: Linter, version: Version, runner: Runner) -> str | None:
     """None if it has nothing to do. A configured linter fails where it is not installed, so it is kept out of there."""
-    files = version.files
+    files = version.files_in()
     folders = [unit.folder for unit in units_for(linter, files, files, version, runner)]
     if not folders:
         return None

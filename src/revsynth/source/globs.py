@@ -13,6 +13,13 @@ def matches(path: str, patterns: Iterable[str]) -> bool:
     return any(map(path.__contains__, _literals(patterns))) and _compiled(patterns).match(path) is not None
 
 
+def matching(paths: Iterable[str], patterns: Iterable[str]) -> list[str]:
+    """The same as `matches`, but quicker for many paths."""
+    patterns = tuple(patterns)
+    may_match = re.compile("|".join(map(re.escape, _literals(patterns)))).search
+    return [path for path in filter(may_match, paths) if _compiled(patterns).match(path)]
+
+
 @cache
 def _literals(patterns: tuple[str, ...]) -> tuple[str, ...]:
     """Each pattern can only match a path that holds its piece of text."""

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import lru_cache
 from pathlib import Path
 
 from revsynth.source.scratch import scratch_folder
@@ -18,18 +18,22 @@ class Version:
         self.replaced = replaced
         # Compilers tell versions apart by their files' times alone, so no two versions share these caches.
         self.caches = scratch / "caches"
+        self._files: dict[str, list[str]] = {}
         self._snapshot = Snapshot(work_tree.root, replaced, scratch) if replaced else None
         self.tree = self._snapshot.tree if self._snapshot else work_tree
 
-    @cached_property
+    @property
     def listed(self) -> list[str]:
         """The work tree's files, with those that git tracks and that are not on disk."""
-        return everything(self.work_tree).files
+        return _listed(self.work_tree)
 
-    @cached_property
-    def files(self) -> list[str]:
-        """All that it has, less those that git ignores."""
-        return sorted(filter(self.has, {*self.listed, *self.replaced}))
+    def files_in(self, folder: str = "") -> list[str]:
+        """All that it has in a folder, less those that git ignores. A folder above the root holds them all."""
+        start = f"{folder}/" if folder and not folder.startswith("..") else ""
+        if start not in self._files:
+            names = {file for file in (*self.listed, *self.replaced) if file.startswith(start)}
+            self._files[start] = sorted(filter(self.has, names))
+        return self._files[start]
 
     def has(self, file: str) -> bool:
         if file in self.replaced:
@@ -51,3 +55,8 @@ def open_version(
         work_tree.root, purpose if replaced else "work-tree", is_lasting=is_lasting
     ) as scratch:
         yield Version(work_tree, replaced, scratch)
+
+
+@lru_cache(maxsize=1)  # A change and its base are versions of one work tree.
+def _listed(work_tree: SourceTree) -> list[str]:
+    return everything(work_tree).files
