@@ -1,9 +1,14 @@
 """Failure never looks clean."""
 
 import json
+import re
 
 import pytest
 
+from revsynth.converters.reading import read_output
+from revsynth.source.locator import Locator
+from revsynth.source.tree import SourceTree
+from revsynth.tools.base.output import InputSource
 from tests.converters import answers
 from tests.converters.answers import (
     CLAUDE_START,
@@ -17,6 +22,7 @@ from tests.converters.answers import (
     opencode,
 )
 from tests.converters.reading import (
+    FAULTY,
     RECORDED,
     as_bytes,
     findings_of,
@@ -164,6 +170,16 @@ WHOLE = {name: recorded(name) for name in RECORDED if not name.endswith(".txt") 
 }
 
 
+def cuts_of(data):
+    """Every length but those inside a run of letters and spaces, where one more byte changes nothing."""
+    inside = {
+        length
+        for run in re.finditer(rb"[A-Za-z_ ]{6,}", data)
+        for length in range(run.start() + 2, run.end() - 1)
+    }
+    return [length for length in range(len(data)) if length not in inside]
+
+
 def claims(runs):
     return [(f.description, f.file, f.line, f.column, f.fixes) for run in runs for f in run.findings]
 
@@ -171,9 +187,10 @@ def claims(runs):
 @pytest.mark.parametrize("name", WHOLE)
 def test_output_cut_at_any_byte_fails_and_keeps_only_whole_findings(name):
     data = WHOLE[name].rstrip()
-    whole, most = claims(runs_of(data, stem_of(name))), 0
-    for length in range(len(data)):
-        runs = runs_of(data[:length], stem_of(name))
+    source = InputSource(Locator(SourceTree(FAULTY)), stem_of(name))
+    whole, most = claims(read_output(data, source)), 0
+    for length in cuts_of(data):
+        runs = read_output(data[:length], source)
         # Nothing shows that more lines were to come.
         is_between_lines = name.endswith(".jsonl") and b"\n" in data[max(length - 1, 0) : length + 1]
         assert is_between_lines or {run.status for run in runs} == {"failed"}, data[:length]

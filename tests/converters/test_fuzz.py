@@ -16,6 +16,7 @@ from revsynth.source.diff import parse_diff
 from tests.converters.answers import CODEX_PROSE, ENVELOPES, FENCED, PR_AGENT_YAML, REVIEW
 from tests.converters.reading import RECORDED, as_bytes, recorded, runs_of
 from tests.support import DATA
+from tests.tools.test_scanners import ADVISORIES, CLEAN
 
 EXAMPLES = os.environ.get("FUZZ_EXAMPLES")
 fuzz = settings(max_examples=int(EXAMPLES or 150), derandomize=not EXAMPLES)
@@ -24,6 +25,8 @@ SAMPLES = [
     *map(recorded, RECORDED),
     *map(as_bytes, [*ENVELOPES.values(), CODEX_PROSE, PR_AGENT_YAML, FENCED, {"reviewers": {"one": REVIEW}}]),
     *(path.read_bytes() for path in sorted(DATA.glob("cases/*/*.sarif"))),
+    *(path.read_bytes() for path in sorted(DATA.glob("scanners/*"))),
+    *map(as_bytes, [*ADVISORIES.values(), *CLEAN.values()]),
     write_runs(runs_of(recorded("ruff.json"))),
 ]
 PIECES = [

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from revsynth.source.paths import resolve
+from revsynth.source.paths import resolve, unresolved_paths
 from revsynth.source.tree import SourceTree, find_root
 from tests.converters.reading import finding_of
 from tests.support import claim
@@ -30,6 +30,17 @@ def root(work):
         ("{root}/src/gone.py", "src/gone.py"),
         ("other/app.py", "other/app.py"),
         ("/elsewhere/gone.py", "/elsewhere/gone.py"),
+        ("only.py", "src/only.py"),
+        ("src/app.py (in context of class Shop)", "src/app.py"),
+        ("/usr/src/app/lib/app.py", "lib/app.py"),
+        ("/usr/lib/app.py", "/usr/lib/app.py"),
+        ("/opt/sdk/include/src/app.py", "/opt/sdk/include/src/app.py"),
+        (
+            "/ci/.venv/lib/python3.12/site-packages/web/app.py",
+            "/ci/.venv/lib/python3.12/site-packages/web/app.py",
+        ),
+        ("../node_modules/web/lib/app.py", "../node_modules/web/lib/app.py"),
+        (r"C:\Program Files (x86)\Kit\lib\app.py", "C:/Program Files (x86)/Kit/lib/app.py"),
         (".", None),
     ],
 )
@@ -43,6 +54,27 @@ def test_a_base_folder_comes_before_the_root(root):
         for name in ("app.py", "lib/app.py")
     ]
     assert files == ["src/app.py", "lib/app.py"]
+
+
+def test_a_tail_of_two_files_means_neither(work):
+    for name in ("a/org/Dial.java", "b/org/Dial.java", "a/borg/One.java"):
+        work.write(name, "")
+    paths = ["org/Dial.java", "org/One.java"]
+    findings = [finding_of([claim("Leak", file=path)], root=work.root) for path in (*paths, "borg/One.java")]
+    assert unresolved_paths(findings, SourceTree(work.root)) == paths
+
+
+def test_a_library_that_is_here_too_is_found(work):
+    work.write("node_modules/web/index.js", "")
+    assert resolve(SourceTree(work.root), "/ci/node_modules/web/index.js") == "node_modules/web/index.js"
+
+
+def test_a_tool_that_ran_above_the_root(work):
+    for name in (".git/HEAD", "main.go", "api/main.go"):
+        work.write(name, "")
+    tree = SourceTree(work.root / "api")
+    assert [resolve(tree, path, [".."]) for path in ("api/main.go", "main.go")] == ["main.go", "../main.go"]
+    assert resolve(tree, "../main.go") == "../main.go"
 
 
 def test_nothing_outside_the_root_is_read(root):

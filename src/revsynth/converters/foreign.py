@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from revsynth.system.values import Json, as_list, as_object, as_objects
+from revsynth.tools.base.advisories import ADVISORY_ID
 
 # Keys are compared in lower case, without separators.
 _MODEL_ONLY = """
@@ -24,6 +25,8 @@ _HARMLESS = "type code evidence explanation details reason function tags status 
 _RULE_OR_COLUMN = (
     r"(?:rule|check|test|linter|detector|policy|plugin|template)(?:id|name|key|code|s)?|\w*col(?:umn)?\w{0,6}"
 )
+_SCANNER_ONLY = {"fingerprint", "ruleid", "checkid", "cve", "cves", "purl", "scanner", "linter"}
+_TEXTS = ("description", "title", "body", "message", "summary", "comment", "text", "shortsummary")
 _RULE_ID = r"[A-Za-z][\w-]{0,40}(?:[./:-]\w[\w-]*)+|[A-Za-z]{1,8}\d+|\d+"
 _SAMPLED = 200
 
@@ -62,6 +65,9 @@ def _is_linter_result(item: Json) -> bool:
     if not fields.keys().isdisjoint(_MODEL_ONLY.split()):
         return False
     unknown = fields.keys() - {*_READ_IN_REVIEWS.split(), *_HARMLESS.split()}
+    is_textless = bool(unknown) and fields.keys().isdisjoint(_TEXTS)
+    if is_textless or unknown & _SCANNER_ONLY or re.fullmatch(ADVISORY_ID, str(fields.get("id"))):
+        return True
     # A model judges and advises, where a linter cites a rule.
     is_opinion = "confidence" in fields and bool(fields.keys() & {"recommendation", "suggestion", "fix"})
     is_coded = (

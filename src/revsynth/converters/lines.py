@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from msgspec.structs import replace
@@ -101,7 +101,7 @@ def _split(content: str, named: str) -> Iterator[Message | str]:
 
 def _finding(message: Message, folders: OpenFolders, coder: str, source: InputSource) -> Finding:
     get, line = message.groups.get, _line_of(message, coder, source)
-    line = next(filter(None, (style.claim(line) for style in _styles().values())), line)
+    line = next(filter(None, (claim(line) for claim in _claims())), line)
     project = (get("project") or "").replace("\\", "/").rpartition("/")[0]
     file = source.locator.file_from([project] if project else folders.latest_first, get("file"))
     place = source.locator.place(
@@ -154,6 +154,11 @@ def _unit(name: str, rule: str | None) -> Unit:
 
 def _shows(pattern: str | None, content: str) -> bool:
     return bool(pattern and re.search(pattern, content, re.MULTILINE))
+
+
+@cache
+def _claims() -> list[Callable[[LogLine], LogLine | None]]:
+    return [style.claim for style in _styles().values() if style.claim is not LogStyle().claim]
 
 
 @cache

@@ -1,7 +1,9 @@
 """Split a log into messages that have a place, in the tools' own layouts or in those that many share."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 from revsynth.tools.base.layouts import FILE, LINE_AND_COLUMN, POSITION_IN_BRACKETS
@@ -19,17 +21,20 @@ _USUAL = re.compile(
 )
 # The usual layout is tried after these, whose level it would take for a part of the path, and before `_OTHERS`.
 _LEVEL_FIRST = (
-    rf"\[?(?P<severity>{_LEVEL})[\]:] +{FILE}:{LINE_AND_COLUMN}:? +(?P<message>\S.*)",
+    rf"\[?(?P<severity>{_LEVEL})[\]:] +{FILE}:{LINE_AND_COLUMN}:? +(?:{_LEVEL}: )?(?P<message>\S.*)",
+    rf"(?:\[(?P<severity>{_LEVEL})\] +)?{FILE}:\[(?P<line>\d+)(?:, ?(?P<column>-?\d+))?\]:? +(?P<message>\S.*)",
     rf"(?P<severity>{_LEVEL})(?:\[(?P<rule>[^\]\n]+)\])?: (?P<message>.+)\n"
     rf" *(?:-->|\u250c\u2500) {FILE}:{LINE_AND_COLUMN}$",
     r"::(?P<severity>error|warning|notice) (?=(?:[^\n]*?,)?file=(?P<file>[^,\n]+?)(?:,|::))"
     r"(?=(?:[^\n]*?,)?line=(?P<line>\d+))?(?=(?:[^\n]*?,)?col=(?P<column>\d+))?[^\n]*?::(?P<message>.+)",
 )
 _OTHERS = (
+    rf" +{FILE}:(?P<line>\d+):(?P<column>\d+): (?:(?P<severity>{_LEVEL}): )?(?P<message>.+)",
     rf" *{FILE}{POSITION_IN_BRACKETS} ?: (?P<severity>{_LEVEL})(?: #?(?P<rule>[\w-]+))? ?: (?P<message>.+)",
     rf" *{FILE}:{LINE_AND_COLUMN}(?: -)? (?={_LEVEL}\b|{_CODE}\b)(?:(?P<severity>{_LEVEL}):? +)?"
     rf"(?:(?P<rule>{_CODE})(?:/[\w/-]+)?:? +)?(?P<message>.+)",
 )
+_CODED_PYTHON = re.compile(r"[^:]+\.pyi?:\d+:\d+: [A-Z]{1,5}\d{1,4}:? ")
 _HOST = re.compile(r"localhost|[\w.-]+\.(?:com|net|io|dev|local|internal)")
 _PYTHON_WARNING = re.compile(r"\w+Warning: ")
 
@@ -42,41 +47,51 @@ class Message(NamedTuple):
 
 def split_log(log: str, styles: Mapping[str, LogStyle]) -> Iterator[Message | str]:
     """Each message, and each other line but the tools' chatter. Of two layouts that match, the first wins."""
-    own = [(name, layout) for name, style in styles.items() for layout in style.layouts]
-    early = _matches_by_offset(log, [*own, *((None, layout) for layout in _LEVEL_FIRST)])
-    late = _matches_by_offset(log, [(None, layout) for layout in _OTHERS])
-    chatter = {
-        match.start()
-        for style in styles.values()
-        if style.chatter
-        for match in _at_line_starts(style.chatter, log)
-    }
+    own = tuple((name, layout) for name, style in styles.items() for layout in style.layouts)
+    chatter = tuple((name, style.chatter) for name, style in styles.items() if style.chatter)
+    early, idle, late = (
+        _Layouts(layouts)
+        for layouts in ((*own, *zip(repeat(None), _LEVEL_FIRST)), chatter, zip(repeat(None), _OTHERS))
+    )
+    rows = log.split("\n")
     offset = taken = 0
-    for row in log.split("\n"):
+    for row, below in zip(rows, [*rows[1:], ""], strict=True):
         start, offset = offset, offset + len(row) + 1
-        if start < taken or not row or (start in chatter and start not in early):
+        if start < taken or not row:
             continue
-        if start not in early and (usual := _USUAL.match(row)) and _is_finding(usual):
+        usual = _USUAL.match(row)
+        usual = usual if usual and _is_finding(usual) else None
+        # There are dozens of layouts, and even compiling them would slow a commit hook down.
+        if usual and _CODED_PYTHON.match(row):
             yield Message(None, usual.groupdict())
-        elif found := early.get(start) or late.get(start):
-            taken = found[1].end()
-            yield Message(found[0], found[1].groupdict())
-        else:
-            yield row
+            continue
+        # Most lines of a build are commands, with none of the marks that set off a place.
+        has_marks = ":" in row or "(" in row or ":" in below or not row.isascii()
+        found = early.match(log, start) if has_marks else None
+        if not found and idle.match(log, start):
+            continue
+        if not found and has_marks:
+            found = (None, usual) if usual else late.match(log, start)
+        if found:
+            taken = 0 if found[1] is usual else found[1].end()
+        yield Message(found[0], found[1].groupdict()) if found else row
 
 
-def _matches_by_offset(
-    log: str, layouts: list[tuple[str | None, str]]
-) -> dict[int, tuple[str | None, re.Match[str]]]:
-    return {
-        match.start(): (tool, match)
-        for tool, layout in reversed(layouts)
-        for match in _at_line_starts(layout, log)
-    }
+class _Layouts:
+    """Patterns with their tools, compiled when the first line needs them."""
 
+    def __init__(self, layouts: Iterable[tuple[str | None, str]]) -> None:
+        self._layouts = layouts
 
-def _at_line_starts(pattern: str, log: str) -> Iterator[re.Match[str]]:
-    return re.finditer(f"^(?:{pattern})", log, re.MULTILINE)
+    @cached_property
+    def _compiled(self) -> list[tuple[str | None, re.Pattern[str]]]:
+        return [(tool, re.compile(layout, re.MULTILINE)) for tool, layout in self._layouts]
+
+    def match(self, log: str, start: int) -> tuple[str | None, re.Match[str]] | None:
+        for tool, layout in self._compiled:
+            if found := layout.match(log, start):
+                return tool, found
+        return None
 
 
 def _is_finding(match: re.Match[str]) -> bool:

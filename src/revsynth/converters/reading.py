@@ -18,11 +18,15 @@ from revsynth.system.values import as_object
 from revsynth.tools.base.output import InputSource, failed, opening_of, with_trouble
 from revsynth.tools.base.tool import Reader
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+# These are the concealed notes of a Jenkins console, the two ends of a hyperlink, and colours.
+_ESCAPES = re.compile(r"\x1b\[8mha:[\w/+=]*|\x1b\]8;[^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b\[[0-9;]*[mK]")
 # Output that is cut short may end inside a UTF-8 character.
 _HALF_CHARACTER = re.compile(rb"(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2})\Z")
 # What precedes JSON that a linter only quotes: indentation, the gutter of an excerpt, or a finding's place.
 _QUOTING = re.compile(r"\s|\d+ *\||[^\s:]+:\d+(?::\d+)?: |[A-Z]+\d+ ")
+_XML = r"\s*<(?:\?xml|!DOCTYPE|[\w:-]+(?:\s[^<>]*)?>\s*<)"
+_JSON_START = r'\{\s*"|\[\s*\{'
+_NOTHING: tuple[object, ...] = ([], {"results": []})
 _LOG_KEYS = {"time", "timestamp", "@timestamp", "ts"}
 
 
@@ -47,7 +51,7 @@ def _read(data: bytes, source: InputSource, only: Reader | None) -> list[Run]:
         return runs
     if half := _HALF_CHARACTER.search(data, len(data) - 3):
         data = data[: half.start()]
-    text = _COLOUR.sub("", decode(data)).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = _ESCAPES.sub("", decode(data)).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         if only and only.is_silent_when_clean:
             return only.convert("", source)
@@ -62,13 +66,20 @@ def _read(data: bytes, source: InputSource, only: Reader | None) -> list[Run]:
 
 def _read_text(text: str, source: InputSource, only: Reader | None) -> list[Run]:
     """A format with a header of its own comes first, then JSON among other text, then one finding a line."""
+    # JSON that runs from the first character to a cut leaves no room for any other format.
+    if (not only or only.kind == "json") and re.match(_JSON_START, text):
+        documents = documents_in(text)
+        if len(documents) == 1 and documents[0].is_cut:
+            return _read_json(documents, source, only) or [source.run("failed", documents[0].fault)]
     # Text copied from a web page has no-break spaces.
     plain = "\n".join(map(str.rstrip, text.replace("\xa0", " ").split("\n")))
     if headed := formats.detect(plain, "headed", only, source.stem):
         return headed.convert(plain, source)
-    # A model's prose may mention `file:line:` without being a linter's list.
     log = without_prefixes(plain)
-    by_line = None if source.envelope and not only else formats.detect(log, "plain", only, source.stem)
+    # A model's prose may mention `file:line:` without being a linter's list.
+    # The same goes for the messages in XML that no reader knows.
+    is_no_log = not only and (source.envelope or re.match(_XML, plain))
+    by_line = None if is_no_log else formats.detect(log, "plain", only, source.stem)
     documents = [] if only and only.kind == "plain" else documents_in(text)
     if by_line:
         documents = [d for d in documents if (d.value or d.is_cut) and not _QUOTING.match(d.lead)]
@@ -124,7 +135,7 @@ def _read_reports(documents: list[Document], source: InputSource, only: Reader |
         return found.convert([each.value for each in documents if not each.fault], source)
     for document in documents:
         value = document.value
-        if value == []:
+        if value in _NOTHING:
             continue
         if found := _format_of(value, source, only):
             runs += _failed(found.convert(value, source), document.fault)
@@ -132,8 +143,8 @@ def _read_reports(documents: list[Document], source: InputSource, only: Reader |
             records.append(value)
     if records and (found := _format_of(records, source, only)):
         runs += found.convert(records, source)
-    # `[]` says nothing of its format, and beside other JSON nothing at all.
-    if documents and all(each.value == [] and not each.fault for each in documents):
+    # An empty list says nothing of its format, and beside other JSON nothing at all.
+    if documents and all(each.value in _NOTHING and not each.fault for each in documents):
         return [source.run("ok")] if only is None or only.kind == "json" else []
     return runs
 

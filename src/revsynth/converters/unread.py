@@ -18,16 +18,17 @@ _ERROR = (
     r"|^npm (?:ERR!|error)|: undefined reference to "
 )
 _PLACE = r"\w\.[A-Za-z]\w{0,9}(?:[:(] ?[\[(]?\d|[\"',]{0,2} \(?(?:at )?line \d)"
+_LEADING_PLACE = r" *(?:[A-Za-z]:)?[\w./\\-]{1,500}\.[A-Za-z]\w{0,9}:\d+:"
 _LEVEL = r"(?i)(?<![\w./-])(?:warn(?:ing)?|error)(?![\w./=-])"
 # These only count the errors, or say that there were some.
 _FAILURE = (
     r"could not compile|aborting due to|\b[1-9]\d* (?:previous )?(?:errors?\b|Error\(s\))|too many errors"
     r"|ld returned \d+ exit status|linker command failed|warnings found and -Werror|warnings being treated as errors"
     r"|\bBUILD FAIL(?:ED|URE)|^Build FAILED|COMPILATION ERROR|Compilation failure|make(?:\[\d+\])?: \*\*\*"
-    r"|Process completed with exit code|^ERROR: Job failed"
+    r"|\bone error found|Process completed with exit code|^ERROR: Job failed"
 )
-# An excerpt of the source may say anything, and so may a count of nothing.
-_HARMLESS = r"\s*\d*\s*\||.{0,200}\b(?:0 [Ee]rrors?|[Ee]rrors?: 0)\b"
+# An excerpt of the source may say anything, a count of nothing is no error, and neither is Python's own warning.
+_HARMLESS = r"\s*\d*\s*\||.{0,200}\b(?:0 [Ee]rrors?|[Ee]rrors?: 0)\b|\S+\.py:\d+: \w+Warning: "
 _CARET = r"\s*(?:\|\s*)?~*\^[~^]*$"
 
 
@@ -58,6 +59,10 @@ def unread_errors(rows: Sequence[str], *, explains_failure: bool = True) -> str 
 
 
 def _is_error(row: str) -> bool:
-    """A warning counts if it names a place, for then it is a finding in an unknown layout."""
-    is_diagnostic = re.search(_ERROR, row) or (re.search(_LEVEL, row) and re.search(_PLACE, row))
+    """A line that starts with a place, or warns of one, counts too: it is a finding in an unknown layout."""
+    is_diagnostic = (
+        re.search(_ERROR, row)
+        or re.match(_LEADING_PLACE, row)
+        or (re.search(_LEVEL, row) and re.search(_PLACE, row))
+    )
     return bool(is_diagnostic) and not re.search(_FAILURE, row) and not re.match(_HARMLESS, row)

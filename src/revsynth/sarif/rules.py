@@ -179,10 +179,8 @@ def _read_rule(rule_id: str | None, descriptor: Json, component: Json) -> Descri
     summaries = (
         message_text(descriptor.get(key), {}) for key in ("shortDescription", "fullDescription", "name")
     )
-    rule_id, tags = (
-        rule_id or as_text(descriptor.get("id")),
-        {*map(str.lower, as_texts(properties.get("tags")))},
-    )
+    rule_id = rule_id or as_text(descriptor.get("id"))
+    tags = {tag.lower() for tag in as_texts(properties.get("tags"))}
     advisory = re.match(rf"{ADVISORY_ID}\b", rule_id or "")
     aliases = advisories_in(descriptor.get("deprecatedIds")) if advisory else []
     is_security = bool(severity or advisory or "security" in tags)

@@ -40,6 +40,11 @@ def path_of_uri(uri: str) -> str:
     return _SLASH_BEFORE_DRIVE.sub("", unquote(uri[scheme.end() :] if scheme else uri))
 
 
+def _without_scheme(reported: str) -> str:
+    """Java's tools leave the slash of a URI before a Windows drive."""
+    return path_of_uri(reported) if _FILE_SCHEME.match(reported) else _SLASH_BEFORE_DRIVE.sub("", reported)
+
+
 class Locator:
     """Places for one input, whose relative paths start from one of `bases` or from the root."""
 
@@ -53,9 +58,7 @@ class Locator:
         if text is None:
             return None
         if text not in self._files:
-            path = paths.resolve(
-                self.tree, path_of_uri(text) if _FILE_SCHEME.match(text) else text, self._bases
-            )
+            path = paths.resolve(self.tree, _without_scheme(text), self._bases)
             self._files[text] = None if path == "." else path
         return self._files[text]
 

@@ -5,7 +5,7 @@ from revsynth.tools.base.tool import LogStyle, Tool
 
 _FILE = file_ending_in("kts?")
 # Before version 1.8 the position stood in brackets.
-_POSITION = r":(?: ?\()?(?P<line>\d+)(?:(?:, ?|:)(?P<column>\d+))?\)?:?"
+_POSITION = r":(?: ?[(\[])?(?P<line>\d+)(?:(?:, ?|:)(?P<column>\d+))?[)\]]?:?"
 _IN_BUILD = (
     rf"\[?(?P<severity>[we](?=:)|WARNING|ERROR)[\]:] {_FILE}{_POSITION} "
     r"(?:\[(?P<rule>[A-Z_]+)\] )?(?P<message>.+)"

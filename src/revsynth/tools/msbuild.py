@@ -5,7 +5,7 @@ from revsynth.tools.base.tool import LogStyle, Tool
 
 # A message comes from a file or from a program, such as `LINK` or `CSC`.
 _ORIGIN = (
-    r"[ \t]*(?:(?:(?P<file>(?:[A-Za-z]:[\\/])?[^\s:\"*>|\[][^:\"\t\n]{0,500}?(?:\.[\w+]{1,20}|[\\/]\w+(?=\()))"
+    r"[ \t]*(?:(?:(?P<file>(?:[A-Za-z]:[\\/])?[^\s:\"*>|\[][^:\"\t\n]{0,500}?(?:\.[\w+]{1,20}|\w(?=\(\d)))"
     rf"(?:{POSITION_IN_BRACKETS}|\([^()\n]{{1,200}}\))?|[A-Za-z][\w-]{{0,20}}) ?: +)"
 )
 # TypeScript's compiler has the same format, and a reader of its own.

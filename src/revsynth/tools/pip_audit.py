@@ -8,7 +8,7 @@ from revsynth.tools.base.tool import Reader, Tool
 
 
 def _detect(content: object) -> bool:
-    return content == {"dependencies": [], "fixes": []} or any(
+    return content in ({"dependencies": []}, {"dependencies": [], "fixes": []}) or any(
         has_records(_dependencies(content), "name", *keys)
         for keys in (("version", "vulns"), ("skip_reason",))
     )

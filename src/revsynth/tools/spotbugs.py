@@ -1,4 +1,4 @@
-"""SpotBugs' and FindBugs' XML, with or without messages, and the Maven plugin's own XML."""
+"""SpotBugs' and FindBugs' XML, with or without messages, the Maven plugin's own XML, and plain text."""
 
 from typing import TYPE_CHECKING
 
@@ -6,7 +6,7 @@ from revsynth.model import DEFAULT_CONFIDENCE, Finding, Run, Severity
 from revsynth.source.locator import Locator, Place
 from revsynth.system.values import as_position, as_text
 from revsynth.tools.base.output import InputSource, linter_run, stated_confidence, with_gap
-from revsynth.tools.base.tool import Reader, Tool
+from revsynth.tools.base.tool import LogStyle, Reader, Tool
 from revsynth.tools.base.xml import XmlReport, has_root, read_reports
 
 if TYPE_CHECKING:
@@ -19,6 +19,10 @@ _PRIORITIES: dict[str, Severity] = {
     "normal": "medium",
     "medium": "medium",
 }
+_TEXT = (
+    r"(?P<severity>[HML]) [A-Z] (?:(?P<rule>[A-Z][A-Z\d]*_\w+) )?\w+: (?P<message>.+?)  [A-Z][a-z ]{0,40} "
+    r"(?P<file>[\w$]+\.\w+)(?::\[lines? (?P<line>\d+)(?:-(?P<end_line>\d+))?\])?$"
+)
 # Ranks run from 1 to 20. SpotBugs calls those up to 9 scary, and those up to 14 troubling.
 _LAST_SCARY, _LAST_TROUBLING = 9, 14
 
@@ -103,4 +107,5 @@ TOOL = Tool(
     "spotbugs",
     aliases=("findbugs", "spotbugsxml"),
     readers=(Reader("spotbugs", "headed", lambda content: has_root(content, "BugCollection"), _convert),),
+    log_style=LogStyle(layouts=(_TEXT,)),
 )

@@ -28,7 +28,7 @@ _HIDDEN_BY_STATUS: dict[str, HiddenReason] = {"PASS": "passed", "EXCEPTION": "su
 def _detect(content: object) -> bool:
     report = as_object(content)
     if "ClusterName" in report:
-        return any(has_records(report.get(key), "Kind", "Name") for key in _RESOURCE_LISTS)
+        return report.keys() <= {"ClusterName", "SchemaVersion", *_RESOURCE_LISTS}
     if "SchemaVersion" in report:
         return bool(report.keys() & {"ArtifactName", "ArtifactType"}) or has_records(
             report.get("Results"), "Target"

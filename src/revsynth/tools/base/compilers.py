@@ -9,8 +9,10 @@ from revsynth.tools.base.tool import LogLine
 
 # Analysers print this too, but end the line with a rule that is no flag.
 DIAGNOSTIC = (
-    file_ending_in(r"[chCH]|cc|hh|[cht]pp|[ch]xx|c\+\+|tcc|in[cl]|ipp|cuh?|mm?")
-    + rf":{LINE_AND_COLUMN}: (?P<severity>fatal error|error|warning|note|remark): (?!.* \[\w[\w.,+=-]*\]$)"
+    " {0,8}"
+    + file_ending_in(r"[chCHS]|cc|hh|[cht]pp|[ch]xx|c\+\+|tcc|in[cl]|ipp|cuh?|mm?")
+    + rf":{LINE_AND_COLUMN}:(?:\{{[\d:{{}}-]+\}}:)? (?P<severity>fatal error|error|warning|note|remark): "
+    r"(?!.* \[\w[\w.,+=-]*\]$)"
     r"(?P<message>.+?)(?: \[(?P<rule>-[^\[\]\n]{1,200})\])?$"
 )
 

@@ -1,6 +1,6 @@
 """Pieces of the regular expressions that describe the lines of a log."""
 
-_PATH = r"(?:file:/{1,3})?(?:[A-Za-z]:[\\/])?[^\s:\"`*>|#\[][^:\"`\t\n]{0,500}?"
+_PATH = r"(?:file:/{0,2})?(?:/?[A-Za-z]:[\\/])?[^\s:\"`*>|#\[][^:\"`\t\n]{0,500}?"
 
 LINE_AND_COLUMN = r"(?P<line>\d{1,10})(?::(?P<column>\d{1,10}))?"
 # These are Microsoft's forms: (3), (3-4), (3,5), (3,5-9) and (3,5,4,9).

@@ -24,9 +24,9 @@ from revsynth.system.values import as_severity
 from revsynth.tools.base.catalog import name_within, tool_names
 
 _SHORT_LEVELS: dict[str, Severity] = {
-    **dict.fromkeys(("e", "err", "f", "***"), "high"),
-    **dict.fromkeys(("w",), "medium"),
-    **dict.fromkeys(("i", "n", "c", "r", "notice", "remark", "help", "convention", "refactor"), "low"),
+    **dict.fromkeys(("e", "err", "f", "h", "***"), "high"),
+    **dict.fromkeys(("w", "m"), "medium"),
+    **dict.fromkeys(("i", "l", "n", "c", "r", "notice", "remark", "help", "convention", "refactor"), "low"),
 }
 
 
