@@ -1,5 +1,7 @@
 import re
+import tomllib
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -7,6 +9,8 @@ from revsynth.matching.concepts import concepts_for, concepts_in, vocabulary
 from revsynth.matching.words import words_of
 from tests.matching.findings import issues, linted, said
 from tests.matching.test_pairs import B608
+
+MISFIRES = tomllib.loads(Path(__file__).with_name("misfires.toml").read_text(encoding="utf-8"))
 
 
 def test_a_cwe_points_to_one_concept():
@@ -27,7 +31,15 @@ def test_every_cue_finds_its_concept(concept):
             assert concept in concepts_in(" ".join([phrase, *(other[-1] for other in others)])), phrase
 
 
-def test_a_cues_phrases_must_be_near():
+@pytest.mark.parametrize("concept", vocabulary().values(), ids=vocabulary())
+def test_every_cue_has_a_near_miss_that_it_does_not_match(concept):
+    texts = MISFIRES.get(concept.name, "").splitlines()
+    assert len(texts) == len(concept.cues)
+    assert [text for text in texts if concept in concepts_in(text)] == []
+
+
+def test_a_cues_phrases_must_be_near_and_in_one_sentence():
+    assert not concepts_in("Check the password. The width is hardcoded")
     assert concepts_in("The password is hardcoded")
     assert not concepts_in("The password field sits in a form whose width in pixels is hardcoded")
 

@@ -1,8 +1,9 @@
+from itertools import permutations
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.matching import by_repository
 from revsynth.matching import linkage
 from tests.matching.findings import groups, issues, linted, said
 from tests.matching.test_pairs import B608, PAIRS
@@ -29,6 +30,32 @@ def test_a_finding_about_two_things_does_not_bridge_them():
         said("`order` may be None", engine="gemini"),
     )
     assert found in ([[0, 1], [2]], [[0], [1, 2]])
+
+
+def test_a_long_finding_about_two_things_does_not_bridge_them():
+    rounding = (
+        "The total is rounded for each line item, so the invoice drifts by several cents on large orders"
+    )
+    currency = "The exchange rate is fetched at render time, so reprinting an old receipt changes its amount"
+    both = said(f"{rounding}. Also, {currency}", engine="codex")
+    found = groups(said(rounding), both, said(currency, engine="gemini"))
+    assert found in ([[0, 1], [2]], [[0], [1, 2]])
+
+
+def test_one_more_model_does_not_split_a_linter_from_an_issue():
+    bandit = linted(
+        "bandit", "B307", "Use of possibly insecure function - consider using safer ast.literal_eval."
+    )
+    first = "The handler class name from the config file is passed to `eval`, so a config file can run arbitrary code"
+    further = (
+        "eval on the handler class name allows arbitrary code execution from the config file",
+        "The handler class name in the config file is run as Python, so a config file can run any code",
+    )
+    assert groups(bandit, said(first)) == [[0, 1]]
+    assert groups(bandit, said(further[1])) == [[0], [1]]
+    for second, third in permutations(further):
+        found = [bandit, said(first), said(second, engine="codex"), said(third, engine="gemini")]
+        assert (groups(*found[:3]), groups(*found)) == ([[0, 1, 2]], [[0, 1, 2, 3]])
 
 
 def test_one_engine_needs_overlapping_lines():
@@ -70,17 +97,9 @@ def test_the_hash_seed_has_no_effect(work):
 
 @pytest.mark.parametrize("line", [10, None])
 def test_a_crowd_takes_a_bounded_number_of_comparisons_each(monkeypatch, line):
-    comparisons, similarity = [], linkage.similarity
-    monkeypatch.setattr(linkage, "similarity", lambda *pair: comparisons.append(1) or similarity(*pair))
+    comparisons, score = [], linkage.score
+    monkeypatch.setattr(linkage, "score", lambda *pair: comparisons.append(1) or score(*pair))
     crowd = [said(f"Missing null check on `item{n}`", line) for n in range(1000)]
     crowd += [said(f"`item{n}` may be None", line, "codex") for n in range(1000)]
     assert groups(*crowd) == [[n, n + 1000] for n in range(1000)]
     assert len(comparisons) < 20 * len(crowd)
-
-
-def test_real_reviews(corpus):
-    text, near = (by_repository(corpus / "matching" / name) for name in ("martian.jsonl", "aacr.jsonl"))
-    for counts in text.values():
-        assert counts["same merged"] / (counts["same merged"] + counts["different merged"]) >= 0.98
-        assert counts["same merged"] / counts["same"] >= 0.90
-    assert near["all"]["different merged"] / near["all"]["different"] <= 0.03

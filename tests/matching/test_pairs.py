@@ -3,7 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from revsynth.matching.similarity import profile_of, shared_evidence, similarity
+from revsynth.matching.evidence import why_merged
+from revsynth.matching.texts import likeness
+from revsynth.tools.rules.book import RuleBook
 from tests.matching.findings import linted, merges, said
 
 TABLES = tomllib.loads(Path(__file__).with_name("pairs.toml").read_text(encoding="utf-8"))
@@ -30,6 +32,8 @@ B602 = ("bandit", "B602", "subprocess call with shell=True identified, security 
 B113 = ("bandit", "B113", "Call to requests without timeout")
 B006 = ("ruff", "B006", "Do not use mutable data structures for argument defaults")
 E501 = ("ruff", "E501", "Line too long (120 > 88)")
+D103 = ("ruff", "D103", "Missing docstring in public function")
+CALL_ARG = ("mypy", "call-arg", 'Missing positional argument "user" in call to "check"')
 UNION_ATTR = ("mypy", "union-attr", 'Item "None" of "Account | None" has no attribute "email"')
 
 
@@ -38,10 +42,9 @@ def test_short_findings(one, other, line, is_same):
     assert merges(said(one, line), said(other, line, "codex")) == is_same
 
 
-def test_similarity_is_symmetric():
-    for pair in PAIRS:
-        one, other = map(profile_of, pair.values[:2])
-        assert similarity(one, other) == similarity(other, one)
+def test_likeness_is_symmetric():
+    for one, other, *_ in (pair.values for pair in PAIRS):
+        assert likeness(one, other) == likeness(other, one)
 
 
 @pytest.mark.parametrize(
@@ -66,6 +69,11 @@ def test_similarity_is_symmetric():
         (B006, "The default list is shared between calls", True),
         (E501, "The function is too long", False),
         (UNION_ATTR, "`owner` may be None here", True),
+        (D103, "`load` has no docstring explaining its arguments", True),
+        (D103, "The function is missing a return type", False),
+        (CALL_ARG, "`check` is called without the required `user` argument", True),
+        (CALL_ARG, "`notify` is called without its `channel` argument", False),
+        (CALL_ARG, "The result of `check` is ignored", False),
     ],
 )
 def test_a_model_meets_a_linter(rule, text, is_same):
@@ -113,7 +121,21 @@ def test_unknown_linters_fall_back_on_cwe_and_text(one, other, line, is_same):
     assert merges(first, second) == is_same
 
 
+def test_a_long_finding_that_mentions_a_fault_in_passing_is_not_about_it():
+    opening = (
+        "The loop stops one row early, so the final invoice of each month is left out of the exported report."
+    )
+    leak = "The cursor opened for the export is never closed when the upload fails, which exhausts the pool over a day."
+    assert not merges(said(f"{opening} It could also leak the cursor."), said(leak, engine="codex"))
+
+
 def test_evidence_is_in_the_reviewers_own_words():
-    one, other = profile_of("SQL injection in the user queries"), profile_of("User input reaches the query")
-    assert shared_evidence(one, other) == "both are about sql-injection; shared words: queries, user"
-    assert shared_evidence(one, profile_of("Typo")) == "nothing in common"
+    one, other = (
+        said("SQL injection in the `find_user` queries"),
+        said("Input reaches the query of `find_user`", 11),
+    )
+    assert why_merged(one, [said("Typo"), other], RuleBook()) == (
+        other,
+        "both are about sql-injection; both name `find_user`; shared words: queries;"
+        " likeness 0.98, where 0.6 is enough; lines 10 and 11",
+    )

@@ -1,7 +1,6 @@
 """Group dependency findings, which are the same if and only if their package and advisory agree."""
 
 import re
-from collections import defaultdict
 
 from revsynth.matching.partition import Partition
 from revsynth.model import Finding
@@ -9,14 +8,12 @@ from revsynth.model import Finding
 _SEPARATORS = re.compile(r"[-_.]+")
 
 
-def is_advisory(finding: Finding) -> bool:
-    return bool(finding.advisories and finding.package)
-
-
 def advisory_keys(finding: Finding) -> list[tuple[str, str]]:
     """The package with each id of the advisory, spelled so that all scanners agree."""
     # Some scanners leave out a Maven artifact's group, and PyPI ignores case and separators.
     package = _SEPARATORS.sub("-", (finding.package or "").rpartition(":")[2].casefold())
+    # Where the package is unknown, only a repeat of the finding is sure to be about the same one.
+    package = package or f"{finding.line} {finding.description}"
     return [(package, alias.upper()) for alias in finding.advisories]
 
 
@@ -27,7 +24,5 @@ def group_advisories(findings: list[Finding]) -> list[list[Finding]]:
     for index, finding in enumerate(findings):
         for key in advisory_keys(finding):
             partition.join(index, first_with.setdefault(key, index))
-    groups = defaultdict(list)
-    for index, finding in enumerate(findings):
-        groups[partition.find(index)].append(finding)
-    return sorted(groups.values(), key=lambda group: min(min(advisory_keys(each)) for each in group))
+    groups = ([findings[index] for index in each] for each in partition.sets())
+    return sorted(groups, key=lambda group: min(min(advisory_keys(each)) for each in group))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import msgspec
 
-from revsynth.matching.advisories import group_advisories, is_advisory
+from revsynth.matching.advisories import group_advisories
 from revsynth.matching.pairing import pair
 from revsynth.matching.repeats import repeats_in
 from revsynth.model import Finding
@@ -15,10 +15,11 @@ Group = list[Finding]
 
 def cluster(findings: list[Finding], book: RuleBook, window: int) -> list[Group]:
     """Partition the findings of one file, or those of no file. Their order has no effect."""
-    if not any(finding.advisories for finding in findings):
+    advisories = [finding for finding in findings if finding.advisories]
+    if not advisories:
         return _cluster_by_place(findings, book, window)
-    in_code = [finding for finding in findings if not is_advisory(finding)]
-    return group_advisories(list(filter(is_advisory, findings))) + _cluster_by_place(in_code, book, window)
+    in_code = [finding for finding in findings if not finding.advisories]
+    return group_advisories(advisories) + _cluster_by_place(in_code, book, window)
 
 
 def _cluster_by_place(findings: list[Finding], book: RuleBook, window: int) -> list[Group]:
@@ -62,5 +63,8 @@ def _match(neighbours: Group, book: RuleBook, window: int) -> list[Group]:
     if len(groups) == 1 or all(map(book.rule_of, neighbours)):
         return groups
     from revsynth.matching.linkage import link
+    from revsynth.matching.places import Nearby
 
-    return link(sorted(groups, key=lambda group: group[0].line or 0), book, window)
+    groups.sort(key=lambda group: group[0].line or 0)
+    linked = link(groups, Nearby(groups, book, window), book)
+    return [[finding for number in each for finding in groups[number]] for each in linked]

@@ -1,27 +1,25 @@
 """The vocabulary of well-known faults, each with the CWEs and the words that point to it."""
 
-import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from string import Template
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from revsynth.model import Nature
 
 if TYPE_CHECKING:
     from revsynth.matching.cues import CueFinder
 
-_SENTENCE_END = re.compile(r"[.!?]\s|\n\n")
 _SHORTEST_CLAIM = 20
 
 
 @dataclass(frozen=True, eq=False)
 class Concept:
-    # Part of fingerprints and alert ids, unless the concept is broad.
+    # The name is part of fingerprints and alert ids, unless the concept is broad.
     name: str
     nature: Nature
     cwes: tuple[int, ...]
@@ -35,13 +33,13 @@ class Concept:
 @cache
 def vocabulary() -> dict[str, Concept]:
     """By name, the most specific first."""
-    table = tomllib.loads(Path(__file__).with_name("concepts.toml").read_text(encoding="utf-8"))
+    table = _table()
     return {
         name: Concept(
             name,
             entry["nature"],
             tuple(entry.get("cwes", ())),
-            tuple(Template(cue).substitute(table["lists"]) for cue in entry["cues"]),
+            tuple(Template(cue).substitute(table["lists"]) for cue in entry.get("cues", ())),
             entry.get("broad", False),
             entry.get("named", False),
         )
@@ -56,26 +54,35 @@ def concepts_for(cwes: Iterable[int]) -> list[Concept]:
 
 def concepts_in(text: str) -> list[Concept]:
     """The most specific first."""
-    return _in_order(set(_finder().find(text)))
+    return list(cues_in(text))
 
 
-def main_concepts(text: str, found: Iterable[Concept] | None = None) -> list[Concept]:
-    """The specific ones of the first sentence, else of all: later sentences are consequences and asides.
-
-    `found` saves a search, if the text's concepts are at hand.
-    """
-    specific = [c for c in (concepts_in(text) if found is None else found) if not c.broad]
-    end = _SENTENCE_END.search(text, _SHORTEST_CLAIM) if len(specific) > 1 else None
-    return [c for c in (concepts_in(text[: end.start()]) if end else ()) if not c.broad] or specific
+def main_concepts(text: str) -> list[Concept]:
+    """The specific ones of the first sentence, else of all: later sentences are consequences and asides."""
+    specific = [concept for concept in concepts_in(text) if not concept.broad]
+    return (len(specific) > 1 and claimed_concepts(text)) or specific
 
 
-def cues_in(text: str) -> dict[Concept, set[str]]:
-    """Each concept in the text, with the stems of the words that point to it."""
-    return {_concepts()[place]: stems for place, stems in _finder().find(text).items()}
+def claimed_concepts(text: str) -> list[Concept]:
+    """The specific ones of the first sentence."""
+    from revsynth.matching.tokens import opening_of
+
+    return [concept for concept in concepts_in(opening_of(text, _SHORTEST_CLAIM)) if not concept.broad]
+
+
+@lru_cache(maxsize=1024)  # A text is searched once to match it and again to name its topic.
+def cues_in(text: str) -> Mapping[Concept, Set[str]]:
+    """Each concept in the text, the most specific first, with the stems of the words that point to it."""
+    return {_concepts()[place]: stems for place, stems in sorted(_finder().find(text).items())}
 
 
 def _in_order(places: set[int]) -> list[Concept]:
     return [_concepts()[place] for place in sorted(places)]
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("concepts.toml").read_text(encoding="utf-8"))
 
 
 @cache
@@ -96,4 +103,4 @@ def _places_by_cwe() -> dict[int, list[int]]:
 def _finder() -> "CueFinder":
     from revsynth.matching.cues import CueFinder
 
-    return CueFinder([concept.cues for concept in _concepts()])
+    return CueFinder([concept.cues for concept in _concepts()], _table()["false-friends"])

@@ -1,152 +1,125 @@
-"""Join neighbouring groups whose texts say the same, without chaining."""
+"""Join groups of findings whose texts say the same, the most alike first and without chaining."""
 
+import heapq
 import math
-from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
-from itertools import combinations, product
+from itertools import product
+from typing import Protocol
 
-from revsynth.matching.similarity import THRESHOLD, Profile, profile, similarity
+from revsynth.matching.candidates import candidate_pairs
+from revsynth.matching.partition import Partition
+from revsynth.matching.profiles import Profile, profile_of
+from revsynth.matching.scorer import THRESHOLD, TOLD_APART, UNRELATED, root_mean_square, score
 from revsynth.model import Finding
 from revsynth.tools.rules.book import RuleBook
 
-# These bound the work for each finding, so that thousands on one line take linear time.
-_MOST_NEIGHBOURS = 120
-_RAREST_TERMS = 4
-_NEIGHBOURS_PER_TERM = 4
-_MOST_SAMPLES = 12
-
-# No two members of a cluster are less alike than this.
-_UNRELATED = THRESHOLD / 4
+# A large group is represented by this many of its members.
+_MOST_VOICES = 12
+# Two members that score less than this have nothing to do with each other.
+_LEAST_RELATED = 0.1
 
 
-def link(
-    groups: list[list[Finding]], book: RuleBook, window: int, threshold: float = THRESHOLD
-) -> list[list[Finding]]:
-    """Cluster groups that come sorted by line. Either all have lines or none has."""
-    matcher = _Matcher(groups, book, window)
-    clusters = [_Cluster(number, group, book) for number, group in enumerate(groups)]
-    owner = list(range(len(clusters)))
-    # The same line first, then the most alike: a model's finding goes to the nearer of a linter's two.
-    links = sorted(
-        (clusters[i].gap(clusters[j]) > 0, -score, clusters[i].gap(clusters[j]), i, j)
-        for i, j in _candidates(clusters, matcher, window)
-        if (score := matcher.affinity(clusters[i], clusters[j])) >= threshold
-    )
-    for *_, i, j in links:
-        first, second = sorted((_find(owner, i), _find(owner, j)))
-        if first != second and matcher.affinity(clusters[first], clusters[second]) >= threshold:
-            clusters[first].absorb(clusters[second])
-            clusters[first].cohesion = matcher.cohesion(clusters[first])
-            owner[second] = first
-    return [cluster.members for i, cluster in enumerate(clusters) if owner[i] == i]
+class Places(Protocol):
+    """Where the groups are, and what that allows. Groups go by their positions in the list."""
+
+    def ends(self) -> Sequence[int]:
+        """For each group, the position of the first later one that is out of its range."""
+
+    def distance(self, one: int, other: int) -> int | None:
+        """None if they may not join, whatever they say."""
+
+    def join(self, one: int, other: int) -> None:
+        """From now on, `one` also holds the findings of `other`."""
 
 
-class _Cluster:
-    def __init__(self, number: int, members: list[Finding], book: RuleBook) -> None:
-        self.members = list(members)
-        self.linters = {member.tool for member in members if member.tool}
-        self.has_known_rule = any(book.rule_of(member) for member in members)
-        # The numbers of the first groups in it.
-        self.samples = [number]
-        self.cohesion = 1.0
-        # For each engine, the last first line and the first last line: what all its members cover.
-        self.spans: dict[str, tuple[int, int]] = {}
-        for member in members:
-            self._narrow(member.engine, member.line or 0, member.end_line or member.line or 0)
+def link(groups: list[list[Finding]], places: Places, book: RuleBook) -> list[list[int]]:
+    """The positions of the groups that are one issue."""
+    texts = _Texts(groups, book)
+    partition = Partition(len(groups))
+    sizes = [1] * len(groups)
+    # Each entry is an order, two groups and their total size then, which shows whether either has grown.
+    queue: list[tuple[tuple[bool, float, int], int, int, int]] = []
+    offered: set[tuple[int, int, int]] = set()
 
-    def may_join(self, other: "_Cluster", window: int) -> bool:
-        if self.linters & other.linters or (self.has_known_rule and other.has_known_rule):
-            return False
-        return all(gap <= (0 if is_one_engine else window) for gap, is_one_engine in self._gaps(other))
+    def offer(one: int, other: int) -> None:
+        state = (one, other, sizes[one] + sizes[other])
+        if one == other or state in offered or (distance := places.distance(one, other)) is None:
+            return
+        if (affinity := texts.affinity(one, other)) >= THRESHOLD:
+            # The same line comes first, so that a model's finding goes to the nearer of a linter's two.
+            heapq.heappush(queue, ((distance > 0, -affinity, distance), *state))
+        if state[2] > 2:
+            offered.add(state)
 
-    def gap(self, other: "_Cluster") -> int:
-        return max(0, *(gap for gap, _ in self._gaps(other)))
-
-    def absorb(self, other: "_Cluster") -> None:
-        if len(other.members) > len(self.members):
-            self.members, other.members = other.members, self.members
-        self.members += other.members
-        self.linters |= other.linters
-        self.has_known_rule |= other.has_known_rule
-        self.samples = (self.samples + other.samples)[:_MOST_SAMPLES]
-        for engine, span in other.spans.items():
-            self._narrow(engine, *span)
-
-    def _gaps(self, other: "_Cluster") -> Iterator[tuple[int, bool]]:
-        for engine, (first, last) in self.spans.items():
-            for their_engine, (their_first, their_last) in other.spans.items():
-                yield max(first - their_last, their_first - last), engine == their_engine
-
-    def _narrow(self, engine: str, first: int, last: int) -> None:
-        known_first, known_last = self.spans.get(engine, (first, last))
-        self.spans[engine] = (max(first, known_first), min(last, known_last))
-
-
-class _Matcher:
-    """Reads a group's texts only when it has a candidate."""
-
-    def __init__(self, groups: list[list[Finding]], book: RuleBook, window: int) -> None:
-        self._groups, self._book, self._window = groups, book, window
-        self.profiles = cache(self._profiles)
-        self._likeness = lru_cache(maxsize=1 << 14)(self._best_wording)
-
-    def affinity(self, one: _Cluster, other: _Cluster) -> float:
-        """The cosine of their centroids, in which the accidents of each wording cancel out.
-
-        Zero if any two members are unrelated, so that a vague finding never bridges two issues.
-        """
-        if not one.may_join(other, self._window):
-            return 0.0
-        scores = []
-        for pair in product(one.samples, other.samples):
-            scores.append(self._likeness(*sorted(pair)))
-            if scores[-1] < _UNRELATED:
-                return 0.0
-        return math.fsum(scores) / len(scores) / math.sqrt(one.cohesion * other.cohesion)
-
-    def cohesion(self, cluster: _Cluster) -> float:
-        """The mean likeness of its samples, each to itself too."""
-        size = len(cluster.samples)
-        between = math.fsum(self._likeness(*pair) for pair in combinations(sorted(cluster.samples), 2))
-        return (size + 2 * between) / size**2
-
-    def _profiles(self, number: int) -> list[Profile]:
-        return [profile(member, self._book) for member in self._groups[number][:_MOST_SAMPLES]]
-
-    def _best_wording(self, i: int, j: int) -> float:
-        """A group's members are known to be one issue, so any of them can speak for it."""
-        return max(similarity(one, other) for one in self.profiles(i) for other in self.profiles(j))
-
-
-def _candidates(clusters: list[_Cluster], matcher: _Matcher, window: int) -> set[tuple[int, int]]:
-    starts = [cluster.members[0].line or 0 for cluster in clusters]
-    pairs: set[tuple[int, int]] = set()
-    crowd: list[int] = []
-    for i, cluster in enumerate(clusters):
-        end = bisect_right(starts, min(last for _, last in cluster.spans.values()) + window)
-        if end - i > _MOST_NEIGHBOURS:
-            crowd += range(max(i, crowd[-1] + 1 if crowd else 0), end)
+    for pair in candidate_pairs(places.ends(), texts.terms):
+        offer(*pair)
+    while queue:
+        _, one, other, size = heapq.heappop(queue)
+        first, second = sorted((partition.find(one), partition.find(other)))
+        if (first, second, sizes[first] + sizes[second]) != (one, other, size):
+            offer(first, second)
         else:
-            pairs.update((i, j) for j in range(i + 1, end))
-    return pairs | _sharing_rare_terms({i: matcher.profiles(i)[0] for i in crowd})
+            for each in (partition, places, texts):
+                each.join(one, other)
+            sizes[one] += sizes[other]
+    return partition.sets()
 
 
-def _sharing_rare_terms(profiles: dict[int, Profile]) -> set[tuple[int, int]]:
-    counts = Counter(term for each in profiles.values() for term in each.terms.weights)
-    holders: dict[str, list[int]] = defaultdict(list)
-    pairs: set[tuple[int, int]] = set()
-    for j, each in profiles.items():
-        shared = sorted((counts[term], term) for term in each.terms.weights if counts[term] > 1)
-        for _, term in shared[:_RAREST_TERMS]:
-            pairs.update((i, j) for i in holders[term][-_NEIGHBOURS_PER_TERM:])
-            holders[term].append(j)
-    return pairs
+class _Texts:
+    """How alike groups' texts are. A text is read only when its group has a candidate.
+
+    Each model's finding is a voice. Linters that come paired are one voice, whose best wording counts.
+    """
+
+    def __init__(self, groups: list[list[Finding]], book: RuleBook) -> None:
+        self._voices: list[list[Finding]] = []
+        self._voices_of: list[list[int]] = []
+        for group in groups:
+            linted = [member for member in group if member.tool][:_MOST_VOICES]
+            voices = [linted] if linted else []
+            voices += [[member] for member in group[:_MOST_VOICES] if not member.tool]
+            self._voices_of.append(list(range(len(self._voices), len(self._voices) + len(voices))))
+            self._voices += voices
+        self._profiles: Callable[[int], list[Profile]] = cache(
+            lambda voice: [profile_of(member, book) for member in self._voices[voice]]
+        )
+        self._score = lru_cache(maxsize=1 << 14)(self._score_voices)
+
+    def terms(self, group: int) -> Iterable[str]:
+        return self._profiles(self._voices_of[group][0])[0].wording.terms
+
+    def join(self, one: int, other: int) -> None:
+        self._voices_of[one] = (self._voices_of[one] + self._voices_of[other])[:_MOST_VOICES]
+
+    def affinity(self, one: int, other: int) -> float:
+        """The mean score of all their pairs. How tight either group is does not matter."""
+        ours, theirs = self._voices_of[one], self._voices_of[other]
+        if len(ours) == len(theirs) == 1:
+            return self._score(ours[0], theirs[0])
+        with_linter: list[float] = []
+        alike: list[float] = []
+        for a, b in product(ours, theirs):
+            is_mixed = bool(self._voices[a][0].tool) != bool(self._voices[b][0].tool)
+            (with_linter if is_mixed else alike).append(self._score(a, b) if a < b else self._score(b, a))
+        if TOLD_APART in with_linter or TOLD_APART in alike:
+            return _mean(with_linter + alike)
+        # A linter's message is terse, so that one model's words miss it is no sign against another's.
+        return max([*with_linter, _lenient_mean(alike)])
+
+    def _score_voices(self, one: int, other: int) -> float:
+        return max([score(a, b) for a in self._profiles(one) for b in self._profiles(other)])
 
 
-def _find(owner: list[int], index: int) -> int:
-    while owner[index] != index:
-        owner[index] = owner[owner[index]]
-        index = owner[index]
-    return index
+def _mean(scores: list[float]) -> float:
+    return math.fsum(scores) / len(scores)
+
+
+def _lenient_mean(scores: list[float]) -> float:
+    """The root mean square forgives a weak wording, so that one more reviewer seldom splits an issue.
+
+    It would also let a finding about two things bridge them, so unrelated members get the plain mean.
+    """
+    if not scores:
+        return UNRELATED
+    return _mean(scores) if min(scores) < _LEAST_RELATED else root_mean_square(scores)

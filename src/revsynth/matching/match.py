@@ -14,7 +14,12 @@ def match(runs: Sequence[Run], book: RuleBook, window: int) -> Iterator[list[Gro
     for run in runs:
         for finding in run.findings:
             by_file[finding.file].append(finding)
-    return (_groups(list(map(book.rated, findings)), book, window) for findings in by_file.values())
+    files = (_groups(list(map(book.rated, findings)), book, window) for findings in by_file.values())
+    if not any(finding.is_posted for run in runs for finding in run.findings):
+        return files
+    from revsynth.matching.posted import join_across_places
+
+    return iter(join_across_places(list(files), book))
 
 
 def _groups(findings: list[Finding], book: RuleBook, window: int) -> list[list[Finding]]:

@@ -16,3 +16,10 @@ class Partition:
     def join(self, one: int, other: int) -> None:
         first, second = sorted((self.find(one), self.find(other)))
         self._parents[second] = first
+
+    def sets(self) -> list[list[int]]:
+        """Each set in ascending order, and the sets by their lowest numbers."""
+        found: dict[int, list[int]] = {}
+        for index in range(len(self._parents)):
+            found.setdefault(self.find(index), []).append(index)
+        return list(found.values())

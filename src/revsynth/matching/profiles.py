@@ -2,90 +2,121 @@
 
 import math
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import islice
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from revsynth.matching.concepts import Concept, concepts_for, cues_in, main_concepts
+from revsynth.matching.concepts import Concept, claimed_concepts, concepts_for, cues_in, main_concepts
 from revsynth.matching.lexicon import lexicon
 from revsynth.matching.subject import linter_concepts
-from revsynth.matching.tokens import tokens_of, without_asides
+from revsynth.matching.tokens import Token, opening_of, tokens_of, without_asides
+from revsynth.matching.vectors import direction_of, signs_of
 from revsynth.model import Finding
 from revsynth.tools.rules.book import RuleBook
 
-# The weight of a term that many unrelated findings use; others weigh 1.
+# A term that many unrelated findings use has this weight, where others have 1.
 _WEAK = 0.5
 # A finding opens with its claim and goes on to consequences and advice: by this word, weights have halved.
 _HALF_LIFE = 50
-# Names of the language's own things, which do not say what in the code is at fault.
+# A bot's comment has stated its point within this many characters and the rest of that sentence.
+_OPENING_LENGTH = 100
+# Each word is compared with each of the other text, so only this many take part.
+_MOST_SIGNS = 30
+# These name the language's own things, and do not say what in the code is at fault.
 _NO_SUBJECT = re.compile(r"\w*(?:Error|Exception)|(?i:none|null|nil|undefined|true|false|await|async|with)")
 
 
-class Vector(Struct, frozen=True):
-    weights: dict[str, float]
-    # The sum of the squared weights.
-    mass: float
+class Wording:
+    """A text, prepared for comparison. `known` are the concepts that a rule or a CWE has given away."""
+
+    def __init__(self, text: str, known: tuple[Concept, ...]) -> None:
+        self.text = without_asides(text)
+        self.tokens = tuple(tokens_of(self.text))
+        found = cues_in(self.text)
+        # These are the faults that it is about, without broad ones.
+        self.concepts = frozenset([each for each in known if not each.broad] or main_concepts(self.text))
+        self._known = known
+        # These are all the faults that it mentions, even broadly or as a consequence.
+        self.mentioned = frozenset((*known, *found))
+        # These terms only say which fault it is.
+        self.cues = frozenset(lexicon().term(each) for stems in found.values() for each in stems)
+        self.sequence = tuple(term for token in self.tokens for term in token.terms)
+        # Each name that it quotes is kept as the set of its terms.
+        self.names = frozenset(frozenset(token.terms) for token in self.tokens if self._is_name(token))
+        self.terms = self._weigh()
+        self.weight = math.fsum(self.terms.values())
+
+    @cached_property
+    def claims(self) -> frozenset[Concept]:
+        """The faults that it opens with."""
+        return frozenset((*self._known, *claimed_concepts(self.text)))
+
+    @cached_property
+    def opening(self) -> "Wording":
+        return wording_of(opening_of(self.text, _OPENING_LENGTH), self._known)
+
+    @cached_property
+    def direction(self) -> bytes:
+        """The sum of the word vectors of its prose. The first use loads them."""
+        return direction_of(
+            (word, 100 * _HALF_LIFE // (_HALF_LIFE + position) + 1)
+            for position, token in enumerate(self.tokens)
+            if not token.is_code
+            for word in token.words
+        )
+
+    @cached_property
+    def signs(self) -> dict[str, int]:
+        """The signs of the word vectors of its first terms."""
+        words: dict[str, str] = {}
+        for token in self.tokens:
+            for term, word in zip(token.terms, token.words, strict=True):
+                words.setdefault(term, word)
+        return {term: signs_of(word) for term, word in islice(words.items(), _MOST_SIGNS)}
+
+    def _is_name(self, token: Token) -> bool:
+        return (
+            token.is_code and not self.cues.issuperset(token.terms) and not _NO_SUBJECT.fullmatch(token.text)
+        )
+
+    def _weigh(self) -> dict[str, float]:
+        weights = {f"#{concept.name}": _WEAK for concept in self.mentioned}
+        common = lexicon().common
+        for position, token in enumerate(self.tokens):
+            emphasis = _HALF_LIFE / (_HALF_LIFE + position)
+            for term in token.terms:
+                weights.setdefault(term, emphasis * _WEAK if term in common else emphasis)
+            for term in token.compounds:
+                weights.setdefault(term, emphasis * _WEAK)
+        return weights
 
 
 class Profile(Struct, frozen=True):
-    text: str
-    # The terms in the order of the text.
-    sequence: tuple[str, ...]
-    terms: Vector
-    # The terms outside code.
-    prose: Vector
-    # The terms of each name that it quotes.
-    names: frozenset[frozenset[str]]
-    # The faults that it is about, without broad ones.
-    concepts: frozenset[Concept]
-    # The terms that only say which fault it is.
-    cues: frozenset[str]
+    wording: Wording
+    # These are the CWEs that no concept stands for.
     cwes: frozenset[int] = frozenset()
+    file: str | None = None
+    # These are its first line and its last.
     lines: tuple[int, int] | None = None
     by_linter: bool = False
+    is_posted: bool = False
 
 
 @lru_cache(maxsize=1024)
-def profile_of(text: str, known: tuple[Concept, ...] = ()) -> Profile:
-    """`known` are the concepts that a rule or a CWE has given away."""
-    text = without_asides(text)
-    found = cues_in(text)
-    cues = frozenset(lexicon().term(each) for stems in found.values() for each in stems)
-    terms: dict[str, float] = {}
-    prose: dict[str, float] = {}
-    sequence: list[str] = []
-    names = set()
-    common = lexicon().common
-    for position, token in enumerate(tokens_of(text)):
-        emphasis = _HALF_LIFE / (_HALF_LIFE + position)
-        sequence += token.terms
-        for term in token.terms:
-            weight = emphasis * _WEAK if term in common else emphasis
-            terms.setdefault(term, weight)
-            if not token.is_code:
-                prose.setdefault(term, weight)
-        for term in token.compounds:
-            terms.setdefault(term, emphasis * _WEAK)
-        if token.is_code and not cues.issuperset(token.terms) and not _NO_SUBJECT.fullmatch(token.text):
-            names.add(frozenset(token.terms))
-    for concept in (*known, *found):
-        terms[f"#{concept.name}"] = prose[f"#{concept.name}"] = _WEAK
-    concepts = frozenset([each for each in known if not each.broad] or main_concepts(text, found))
-    return Profile(text, tuple(sequence), _vector(terms), _vector(prose), frozenset(names), concepts, cues)
+def wording_of(text: str, known: tuple[Concept, ...] = ()) -> Wording:
+    return Wording(text, known)
 
 
-def profile(finding: Finding, book: RuleBook) -> Profile:
+def profile_of(finding: Finding, book: RuleBook) -> Profile:
     rule = book.rule_of(finding)
     known = linter_concepts(finding, rule) if finding.tool else concepts_for(finding.cwes)
     text = f"{finding.title}: {finding.description}" if finding.title else finding.description
-    return replace(
-        profile_of(text, tuple(known)),
+    return Profile(
+        wording_of(text, tuple(known)),
         cwes=frozenset(cwe for cwe in (rule.cwes if rule else finding.cwes) if not concepts_for([cwe])),
+        file=finding.file,
         lines=(finding.line, finding.end_line or finding.line) if finding.line else None,
         by_linter=finding.tool is not None,
+        is_posted=finding.is_posted,
     )
-
-
-def _vector(weights: dict[str, float]) -> Vector:
-    return Vector(weights, math.fsum(weight * weight for weight in weights.values()))

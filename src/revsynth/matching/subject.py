@@ -35,7 +35,8 @@ class Subjects:
             return _of_model(finding)
         if finding.advisories:
             return *self._of_linter(finding)[:2], "security"
-        key = (finding.tool, finding.rule, finding.cwes, finding.category)
+        rule = self._book.rule_of(finding)
+        key = (finding.tool, finding.rule, rule and rule.kind, finding.cwes, finding.category)
         if key not in self._by_rule:
             self._by_rule[key] = self._of_linter(finding)
         return self._by_rule[key]

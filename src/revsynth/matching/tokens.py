@@ -18,21 +18,30 @@ _TOKEN = re.compile(
 )
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _LOOKS_LIKE_CODE = re.compile(r"[`'\"_(]|[a-z][A-Z]|[a-z]{2}\.[a-z]{2}")
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?]\s|\n\n")
 _IDENTIFIER = re.compile(r"\w+")
 
 
 class Token(NamedTuple):
     text: str
-    # Its words: stemmed, with one synonym standing for all.
+    # These are its words, stemmed, with one synonym standing for all.
     terms: tuple[str, ...]
+    # These are the same words as they stand, in lower case.
+    words: tuple[str, ...]
     is_code: bool = False
-    # Its identifiers of several words, each as one term: `userName` and `user_name` give "username".
+    # An identifier of several words is also one term: `userName` and `user_name` give "username".
     compounds: tuple[str, ...] = ()
 
 
 def without_asides(text: str) -> str:
     text = text[:LONGEST_TEXT]
     return _ASIDE.sub(" ", text).strip() or text.replace("```", " ")
+
+
+def opening_of(text: str, shortest: int) -> str:
+    """As many whole sentences as it takes to reach `shortest` characters."""
+    end = _SENTENCE_END.search(text, shortest)
+    return text[: end.end()].rstrip() if end else text
 
 
 def tokens_of(text: str) -> Iterator[Token]:
@@ -45,11 +54,12 @@ def tokens_of(text: str) -> Iterator[Token]:
 def _read(piece: str) -> tuple[Token, ...]:
     if _IS_UNSPACED.match(piece):
         pairs = (piece[start : start + 2] for start in range(max(1, len(piece) - 1)))
-        return tuple(Token(pair, (pair,)) for pair in pairs)
-    known, stems = lexicon(), [stem(word) for word in words_of(piece)]
+        return tuple(Token(pair, (pair,), (pair,)) for pair in pairs)
+    known, words = lexicon(), words_of(piece)
     if not _LOOKS_LIKE_CODE.search(piece):
         is_acronym = len(piece) > 2 and piece.isupper()  # MIT and DES are not German.
-        kept = stems if is_acronym else [each for each in stems if each not in known.filler]
-        return (Token(piece, tuple(map(known.term, kept))),)
-    compounds = ("".join(words) for words in map(words_of, _IDENTIFIER.findall(piece)) if len(words) > 1)
-    return (Token(piece.strip("`'\""), tuple(map(known.term, stems)), True, tuple(compounds)),)
+        kept = tuple(word for word in words if is_acronym or stem(word) not in known.filler)
+        return (Token(piece, tuple(known.term(stem(word)) for word in kept), kept),)
+    compounds = ("".join(parts) for parts in map(words_of, _IDENTIFIER.findall(piece)) if len(parts) > 1)
+    terms = tuple(known.term(stem(word)) for word in words)
+    return (Token(piece.strip("`'\""), terms, tuple(words), True, tuple(compounds)),)

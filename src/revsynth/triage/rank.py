@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from revsynth.config import Config
 from revsynth.matching.subject import Subjects
-from revsynth.model import WEIGHTS, Finding, Issue, Review, Run, Severity
+from revsynth.model import WEIGHTS, Finding, Issue, Review, Run
 from revsynth.tools.rules.book import RuleBook
 from revsynth.triage.merge import issues_of
 from revsynth.triage.shipped import is_shipped
@@ -29,32 +29,16 @@ def ranked(
 def rank(issue: Issue) -> Rank:
     members = issue.members
     lead = members[0]
-    engines = 1 if len(members) == 1 else len({member.engine for member in members})
-    return rank_of(
-        issue.priority, issue.severity, lead.file, lead.line, lead.column, issue.fingerprint, engines
-    )
-
-
-def rank_of(
-    priority: float,
-    severity: Severity,
-    file: str | None,
-    line: int | None,
-    column: int | None,
-    fingerprint: str,
-    engines: int = 1,
-) -> Rank:
-    """The place is the lead member's, and `engines` counts the members' distinct engines."""
-    path = file or ""
+    path = lead.file or ""
     return (
-        -priority,
-        -WEIGHTS[severity],
-        -engines,
+        -issue.priority,
+        -WEIGHTS[issue.severity],
+        -1 if len(members) == 1 else -len({member.engine for member in members}),
         not is_shipped(path),
         path,
-        line or 0,
-        column or 0,
-        fingerprint,
+        lead.line or 0,
+        lead.column or 0,
+        issue.fingerprint,
     )
 
 
