@@ -8,8 +8,6 @@ from tests.ci.runner import Job
 from tests.pull_request.hub import URL, Hub
 from tests.support import claim
 
-MYPY = "[reviewers.mypy]\n"
-
 
 def merged(repo, theirs, ours):
     """Checks out GitHub's merge commit, after others have pushed to main. Returns the event's base."""
@@ -36,8 +34,9 @@ def test_other_people_s_lines_do_not_count_as_added(repo, github, diff):
 
 
 def test_a_new_error_in_an_untouched_file_blocks_and_an_old_one_on_a_moved_line_does_not(repo, github, tool):
+    tool("ty")
     old = 'count: int = "none"\n'
-    repo.write("revsynth.toml", MYPY)
+    repo.write("revsynth.toml", "[reviewers.ty]\n")
     repo.write("prices.py", f"{old}\n\ndef price() -> int:\n    return 1\n")
     repo.write("cart.py", "from prices import price\n\ntotal: int = price()\n")
     base = merged(repo, {}, {"prices.py": f'def price() -> str:\n    return "1"\n\n\n{old}'})

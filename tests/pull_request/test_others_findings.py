@@ -38,10 +38,13 @@ def test_a_change_to_the_settings_alone_is_reported(hub, clone):
     assert "changed setting in `revsynth.toml`: `exclude`" in pull.reviews[0]["body"]
 
 
-def test_a_new_error_in_an_untouched_file_is_raised_and_an_old_one_on_a_moved_line_is_not(hub, clone):
+def test_a_new_error_in_an_untouched_file_is_raised_and_an_old_one_on_a_moved_line_is_not(
+    hub, clone, programs
+):
+    programs.link("ty")
     old = 'count: int = "none"\n'
     prices, cart = "def price() -> int:\n    return 1\n", "from prices import price\n\ntotal: int = price()\n"
-    hub.push_main({"revsynth.toml": "[reviewers.mypy]\n", "prices.py": f"{old}\n\n{prices}", "cart.py": cart})
+    hub.push_main({"revsynth.toml": "[reviewers.ty]\n", "prices.py": f"{old}\n\n{prices}", "cart.py": cart})
     pull = hub.open({"prices.py": f'def price() -> str:\n    return "1"\n\n\n{old}'})
     clone.run("pr", "1", "--yes")
     assert pull.comments() == []
