@@ -35,6 +35,7 @@ def from_manual(language):
 
 def test_neovim_shows_a_diagnostic_and_applies_its_fix(shop, home, tmp_path):
     shop.write("shop/accounts.py", shop.read("shop/accounts.py").replace("import os", "'😀é'; import os"))
+    shop.write("revsynth.toml", "[reviewers.ruff]\n")
     shop.run("check", "shop/accounts.py", code=None)
     (tmp_path / "drive.lua").write_text(from_manual("lua") + NEOVIM_SCRIPT)
 

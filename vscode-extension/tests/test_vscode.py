@@ -203,7 +203,7 @@ def test_the_workspaces_own_program_only_runs_once_it_is_trusted(vscode, shop):
     with vscode(shop.root, trusted=False) as page:
         expect(toast(page, "revsynth was not found on PATH")).to_be_visible()
 
-        run(page, "Manage Workspace Trust")
+        page.locator(".statusbar-item", has_text="Restricted Mode").click()
         page.get_by_role("button", name=re.compile(r"^Trust\b")).first.click()
 
         expect(count(page)).to_be_visible()
