@@ -10,6 +10,7 @@ from revsynth.reviewers.linters import Linter
 from revsynth.reviewers.parallel import Progress
 from revsynth.service.check_state import CheckState
 from revsynth.source.diff import Change
+from revsynth.source.globs import matches
 from revsynth.source.history import Commit
 from revsynth.system.git import Git
 
@@ -48,7 +49,10 @@ def _files_to_lint(linter: Linter, run: Run, change: Change, state: CheckState) 
     flagged = {finding.file for finding in run.findings if finding.tool}
     # A finding about the whole project may come from any of them.
     sources = (path for path, each in change.items() if None in flagged or each.removes_lines)
-    paths = {*filter(None, flagged), *(path for path in sources if linter.reads(path, state.tree))}
+    # Settings that are linted go back to the base, and a newly enabled rule would then make old faults new.
+    settings = [pattern for each in state.linters for pattern in each.settings_patterns]
+    read = (path for path in sources if linter.reads(path, state.tree) and not matches(path, settings))
+    paths = {*filter(None, flagged), *read}
     return sorted(filter(None, (change[path].old_path if path in change else path for path in paths)))
 
 
