@@ -14,11 +14,11 @@ from revsynth.model import Surroundings
 
 # Formatters change spacing and quotes, and add or remove brackets, final commas and semicolons.
 _SPACING = str.maketrans("'`", '""', " \t\n\f\\;")
-_KEYWORDS = (
-    "if elif else while for in with switch catch except return yield await async assert import not and or"
+_GROUPING = re.compile(
+    r"\b(?:if|elif|else|while|for|in|with|switch|catch|except|return|yield|await|async|assert|import|not|and|or)\s*\("
 )
-_CALL = re.compile(rf"(?:\b(?!(?:{_KEYWORDS.replace(' ', '|')})\b)\w++|\])\s*+(?=\()")
-_WRAPPING = re.compile(r',(?=[)\]}]|$)|[(){}]|""')
+_CALL = re.compile(r"\((?<=[\w\]]\()")
+_WRAPPING = re.compile(r',(?=[)\]}\0]|$)|[(){}]|""')
 _WORD = re.compile(r"\w+")
 # JSON tools keep whole numbers of this size exact.
 _WORD_BITS = 48
@@ -110,12 +110,15 @@ class Outline:
 
     @cached_property
     def _digests(self) -> list[int]:
-        return [_statement_digest(self._without_name(statement)) for statement in self._statements]
+        # One pass over the whole file is several times as quick as one for each statement.
+        joined = "\0".join(self._without_name(statement).replace("\0", "") for statement in self._statements)
+        return list(map(_digest, unformatted(joined).split("\0"))) if self._statements else []
 
     def _without_name(self, statement: Statement) -> str:
         text = self._code[statement.start : statement.end]
         name = "" if statement.position else statement.scope.own_name.rpartition(".")[2]
-        return re.sub(rf"\b{re.escape(name)}\b", "_", text, count=1) if name else text
+        at = next((word.start() for word in _WORD.finditer(text) if word[0] == name), None) if name else None
+        return text if at is None else f"{text[:at]}_{text[at + len(name) :]}"
 
     @cached_property
     def _by_digest(self) -> dict[int, list[int]]:
@@ -155,18 +158,14 @@ class Outline:
 
 def unformatted(code: str) -> str:
     """What is left of code, or of a message that quotes it, whichever formatter has run."""
-    if "(" in code:  # A call is marked, since its brackets do matter.
-        code = _CALL.sub(r"\g<0>@", code)
-    return _WRAPPING.sub("", code.translate(_SPACING))
+    code = _GROUPING.sub(lambda keyword: keyword[0].replace("(", "{"), code).translate(_SPACING)
+    # A call is marked, since its brackets do matter.
+    return _WRAPPING.sub("", _CALL.sub("@", code))
 
 
 def shared_words(one: Surroundings, other: Surroundings) -> float:
     """About which share of their words two statements have in common."""
     return (one.words & other.words).bit_count() / max((one.words | other.words).bit_count(), 1)
-
-
-def _statement_digest(code: str) -> int:
-    return _digest(unformatted(code))
 
 
 @lru_cache(maxsize=16)  # A minified file has thousands of findings on one line.

@@ -20,14 +20,14 @@ _BRACED_MARKS = re.compile(r"[()\[\]{};\n]")
 _CONTINUES = re.compile(r"\s{0,400}+(?:[.?:|&+{=]|(?:extends|implements|throws|where)\b)")
 _ANNOTATION = re.compile(r"@[\w.]+(?:\([^()]*\))?|#\[[^\]]*\]")
 _CONTROL = re.compile(r"(?:if|else|for|foreach|while|do|switch|select|match|try|catch|finally|loop|using)\b")
-_DECLARED = re.compile(
+# This is slow to compile, so that is left until a file with braces is met.
+_DECLARED = (
     r"\bfunc *\([^()]*?(?P<owner>\w+)(?:\[[^\]]*\])?\) *(?P<method>\w+)\("
     r"|\b(?:class|interface|trait|namespace|mod|object|fn|fun|func|function\*?|sub|type)\s+(?P<name>[\w$.]+)"
     r"|\b(?:struct|enum|union)\s+(?P<record>\w+)[^()]*$"
     r"|\bimpl\b(?:<[^{]*?>)?\s+(?:[^{]*?\bfor\s+)?(?P<type>\w+)"
     r"|(?<![\w$])(?P<variable>[\w$]+)\s*(?::[^=()]*)?[=:]\s*(?:async\s*)?(?:function\b|func\b|(?:\(.*|\w+\s*)=>\s*$)"
-    r"""|(?<![\w$:~])(?P<callee>[\w$:~]+)\s*(?:<[^<>()]*>)?\(\s*(?P<title>["'`].*["'`])?""",
-    re.DOTALL,
+    r"""|(?<![\w$:~])(?P<callee>[\w$:~]+)\s*(?:<[^<>()]*>)?\(\s*(?P<title>["'`].*["'`])?"""
 )
 
 
@@ -166,7 +166,7 @@ def _goes_on(last: str, line_break: re.Match[str]) -> bool:
 def _name_in(header: str) -> str:
     """The name of the definition that starts so, or nothing if the block is none."""
     header = _ANNOTATION.sub("", header[:_LONGEST_HEADER]).lstrip(")], \t\n")
-    found = None if _CONTROL.match(header) else _DECLARED.search(header)
+    found = None if _CONTROL.match(header) else re.search(_DECLARED, header, re.DOTALL)
     if found is None or found["callee"] in ("function", "func", "async"):
         return ""
     if found["title"]:

@@ -14,6 +14,7 @@ from revsynth.reviewers.parallel import Progress
 from revsynth.service.check_state import CheckState
 from revsynth.service.novelty import compared_with_base
 from revsynth.service.pipeline import Focus, Outcome, run_pipeline
+from revsynth.service.surroundings import with_surroundings
 from revsynth.source.globs import matches
 from revsynth.triage.scope import in_scope, why_not_new
 
@@ -29,7 +30,7 @@ def outcome_of(
             shard=state.request.shard,
             findings=tuple(_placed(finding, state, sources) for finding in run.findings),
         )
-        for run in runs
+        for run in with_surroundings(runs, sources, state.cache)
     ]
     if target.change is not None and state.project.config.filter_mode in (None, "new"):
         placed = compared_with_base(placed, linters, state, sources, on_progress)
@@ -43,7 +44,7 @@ def outcome_of(
 
 def _placed(finding: Finding, state: CheckState, sources: Sources) -> Finding:
     if finding.tool:
-        return sources.recorded(finding)
+        return finding
     if finding.file and not finding.hidden and not state.tree.has(finding.file):
         return replace(finding, hidden="missing_file")
     return anchored(finding, sources)
