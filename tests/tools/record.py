@@ -63,6 +63,7 @@ COMMANDS = {
     "ty.txt": ("python", "ty check"),
     "ty-concise.txt": ("python", "ty check --output-format=concise"),
     "yamllint.txt": ("", "yamllint deploy"),
+    "yamllint-github.txt": ("", "yamllint --format=github deploy"),
     "yamllint-parsable.txt": ("", "yamllint --format=parsable deploy"),
     "zizmor.json": ("", "zizmor --offline --format=json ."),
     "zizmor.txt": ("", "zizmor --offline ."),

@@ -80,6 +80,6 @@ FAULTS = {
 
 
 def faults_in(report):
-    """The same of a JSON report."""
+    """The same of a JSON report. cargo says everything twice, for a library and for its tests."""
     members = (member for entry in report["findings"] for member in entry["members"])
-    return sorted((each["file"], each["line"], each["rule"], each["severity"]) for each in members)
+    return sorted({(each["file"], each["line"], each["rule"], each["severity"]) for each in members})

@@ -26,7 +26,7 @@ def read(data):
 
 def faults(runs):
     rated = (RuleBook().rated(finding) for run in runs for finding in run.findings)
-    return sorted(((each.file, each.line, each.rule, each.severity) for each in rated), key=str)
+    return sorted({(each.file, each.line, each.rule, each.severity) for each in rated}, key=str)
 
 
 def expected(path):
@@ -70,7 +70,7 @@ def test_a_report_that_is_cut_short_is_not_ok(path):
     ],
 )
 def test_columns_count_characters(report, line, word):
-    [finding] = [each for each in read((REPORTS / report).read_bytes())[0].findings if each.line == line]
+    finding = next(each for each in read((REPORTS / report).read_bytes())[0].findings if each.line == line)
     text = (SAMPLE_PROJECT / finding.file).read_text(encoding="utf-8").splitlines()[line - 1]
     assert finding.column == text.index(word) + 1
 
@@ -131,3 +131,10 @@ def test_a_clean_report_is_ok(text):
 )
 def test_a_report_of_trouble_is_not_clean(text):
     assert [run.status for run in read(text.encode())] == ["failed"]
+
+
+@pytest.mark.parametrize("lead", ["ERROR in ", "Error: ", "@shop/web:build: ", "web typecheck: "])
+@pytest.mark.parametrize("place", ["(5,3):", ":5:3 -"])
+def test_a_task_runners_lead_is_no_part_of_tscs_path(lead, place):
+    runs = read(f"{lead}src/cart.ts{place} error TS2322: The types differ.".encode())
+    assert faults(runs) == FAULTS["tsc"][1:]

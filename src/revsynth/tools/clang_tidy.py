@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from revsynth.tools.base.folders import nearest
+from revsynth.tools.base.folders import find_upwards
 from revsynth.tools.base.layouts import FILE, LINE_AND_COLUMN
 from revsynth.tools.base.tool import FILES, LogStyle, Tool
 
@@ -19,10 +19,10 @@ _MESSAGE = (
 
 
 def _settings_args(unit: Path) -> list[str]:
-    database = nearest(unit, *_DATABASES)
+    database = find_upwards(unit, *_DATABASES)
     arguments = ["-p", str(database.parent)] if database else []
     # These were its defaults until version 22, which has none.
-    return arguments if nearest(unit, ".clang-tidy") else [*arguments, "--checks=clang-analyzer-*"]
+    return arguments if find_upwards(unit, ".clang-tidy") else [*arguments, "--checks=clang-analyzer-*"]
 
 
 TOOL = Tool(

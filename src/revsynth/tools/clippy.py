@@ -8,7 +8,7 @@ from revsynth.model import Finding, Fix, Run
 from revsynth.source.locator import Locator, Place, location_of
 from revsynth.source.tree import is_absolute
 from revsynth.system.values import Json, as_object, as_objects, as_severity, as_text
-from revsynth.tools.base.folders import nearest
+from revsynth.tools.base.folders import find_upwards
 from revsynth.tools.base.output import InputSource, linter_run, whole_fix
 from revsynth.tools.base.tool import SHARED_CACHE, Reader, Tool
 
@@ -26,16 +26,14 @@ def _detect(content: object) -> bool:
 
 def _convert(content: object, source: InputSource) -> list[Run]:
     records = as_objects(content)
-    findings = (
+    findings = [
         _Diagnostic(message, as_text(record.get("manifest_path")), source.locator).finding()
         for record in records
         if _is_finding(message := record if "spans" in record else as_object(record.get("message")))
-    )
-    # A library is compiled once by itself and once with its tests, and says the same both times.
-    distinct = list(dict.fromkeys(findings))
+    ]
     has_failed = any(record.get("success") is False for record in records)
-    is_explained = any(finding.severity == "high" for finding in distinct)
-    return linter_run("clippy", distinct, "the build failed" if has_failed and not is_explained else None)
+    is_explained = any(finding.severity == "high" for finding in findings)
+    return linter_run("clippy", findings, "the build failed" if has_failed and not is_explained else None)
 
 
 def _is_finding(message: Json) -> bool:
@@ -130,8 +128,13 @@ def _help_url(rule: str) -> str | None:
     return f"https://doc.rust-lang.org/error_codes/{rule}.html" if rule[1:].isdigit() else None
 
 
+def _is_workspace(folder: Path) -> bool:
+    manifest = folder / "Cargo.toml"
+    return manifest.is_file() and b"[workspace" in manifest.read_bytes()
+
+
 def _keep_lock_file(unit: Path) -> list[str]:
-    return ["--locked"] if nearest(unit, "Cargo.lock") else []
+    return ["--locked"] if find_upwards(unit, "Cargo.lock") else []
 
 
 TOOL = Tool(
@@ -151,6 +154,7 @@ TOOL = Tool(
     needs_settings=True,
     settings_args=_keep_lock_file,
     unit_files=("Cargo.toml",),
+    is_configured_in=_is_workspace,
     is_whole_project=True,
     env=(("CARGO_TARGET_DIR", SHARED_CACHE), ("RUSTUP_AUTO_INSTALL", "0")),
     byproducts=("Cargo.lock",),

@@ -20,7 +20,7 @@ _NO_FINDING = "checkersReport"
 
 
 def _detect(text: str) -> bool:
-    return has_root(text, "results") and ("<cppcheck " in text or "<error file=" in text)
+    return has_root(text, "results") and ("<cppcheck " in text or " msg=" in text)
 
 
 def _convert(text: str, source: InputSource) -> list[Run]:
@@ -28,7 +28,7 @@ def _convert(text: str, source: InputSource) -> list[Run]:
 
 
 def _read(report: XmlReport, locator: Locator) -> list[Run]:
-    errors = (each for each in report.elements() if each.tag == "error" and each.get("id") != _NO_FINDING)
+    errors = (each for each in report.elements() if each.tag == "error")
     return linter_run("cppcheck", (_finding(error, locator) for error in errors))
 
 
@@ -46,6 +46,7 @@ def _finding(error: "Element", locator: Locator) -> Finding:
         rule=as_text(error.get("id")),
         cwes=(cwe,) if cwe else (),
         related=tuple(filter(None, related)),
+        hidden="suppressed" if error.get("id") == _NO_FINDING else None,
         **_place(first, locator),
     )
 

@@ -8,7 +8,7 @@ from revsynth.model import Finding, Run
 from revsynth.source.globs import matches
 from revsynth.source.locator import Locator
 from revsynth.system.values import Json, as_object, as_text
-from revsynth.tools.base.output import InputSource, linter_run, results_in
+from revsynth.tools.base.output import InputSource, has_records, linter_run, results_in
 from revsynth.tools.base.tool import FILES, Reader, Tool
 
 _NAME = "detect-secrets"
@@ -26,7 +26,10 @@ _HASH_LISTS = (
 
 def _detect_json(content: object) -> bool:
     report = as_object(content)
-    return "plugins_used" in report and type(report.get("results")) is dict
+    has_secrets = any(
+        has_records(items, "hashed_secret") for items in as_object(report.get("results")).values()
+    )
+    return has_secrets or ("plugins_used" in report and type(report.get("results")) is dict)
 
 
 def _convert_json(content: Json, source: InputSource) -> list[Run]:

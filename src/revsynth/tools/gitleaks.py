@@ -13,15 +13,19 @@ from revsynth.tools.base.output import InputSource, has_records, linter_run
 from revsynth.tools.base.tool import FILES, Reader, Tool
 
 # Before version 8, the fields had these names.
-_OLD_NAMES = {"rule": "RuleID", "file": "File", "lineNumber": "StartLine", "offender": "Secret"}
+_OLD_NAMES = {
+    "rule": "RuleID",
+    "reason": "RuleID",
+    "file": "File",
+    "lineNumber": "StartLine",
+    "offender": "Secret",
+}
 _BLOCK = r"^Finding: .*\n(?:.*\n){0,100}?Secret: +(?P<secret>.*(?:\n.*){0,100}?)\n(?P<fields>RuleID: .*(?:\n\w+: .*)*)"
 _CSV_HEADER = "RuleID,Commit,File,"
 
 
 def _detect_json(content: object) -> bool:
-    return has_records(content, "RuleID", "File", "StartLine") or has_records(
-        content, "rule", "file", "offender"
-    )
+    return has_records(content, "RuleID", "File", "StartLine") or has_records(content, "file", "offender")
 
 
 def _convert_json(content: object, source: InputSource) -> list[Run]:

@@ -9,7 +9,7 @@ from revsynth.source.locator import Locator
 from revsynth.system.files import decode
 from revsynth.system.values import Json, as_object, as_objects, as_severity, as_text
 from revsynth.tools.base import go
-from revsynth.tools.base.folders import nearest
+from revsynth.tools.base.folders import find_upwards
 from revsynth.tools.base.output import InputSource, linter_run, results_in, whole_fix
 from revsynth.tools.base.tool import SHARED_CACHE, LogStyle, Reader, Tool
 
@@ -69,7 +69,7 @@ def _fix(fix: Json, file: str | None, locator: Locator) -> tuple[Fix, ...]:
 
 def _output_flags(unit: Path) -> list[str]:
     """Version 2 renamed the flags. Its settings must state that version, and those of version 1 cannot."""
-    settings = nearest(unit, *_SETTINGS)
+    settings = find_upwards(unit, *_SETTINGS)
     if settings and not re.search(r"""version["']?\s*[:=]\s*["']?2\b""", decode(settings.read_bytes())):
         return ["--out-format=json"]
     return ["--output.json.path=stdout", "--show-stats=false", "--path-mode=abs"]

@@ -45,10 +45,7 @@ def _convert_stream(log: str, source: InputSource) -> list[Run]:
     findings += go.compile_errors("govet", "compile", log, source.locator)
     is_whole = len(packages) == len(re.findall(r"^\{$", log, re.MULTILINE))
     trouble = next(filter(None, map(_analyzer_error, packages)), None)
-    # A package with tests is checked twice.
-    return linter_run(
-        "govet", dict.fromkeys(findings), trouble if is_whole else "its JSON is broken or cut short"
-    )
+    return linter_run("govet", findings, trouble if is_whole else "its JSON is broken or cut short")
 
 
 def _diagnostics(packages: Json, locator: Locator) -> Iterator[Finding]:

@@ -7,6 +7,8 @@ from revsynth.system.files import decode
 from revsynth.tools.base.layouts import FILE, LINE_AND_COLUMN, POSITION_IN_BRACKETS
 from revsynth.tools.base.tool import CACHE, LogStyle, Tool
 
+# Bundlers and task runners put these before its lines, such as `ERROR in ` and `web:build: `.
+_LEAD = r"(?:ERROR in |\S{1,200}(?: [\w:-]{1,50})?: {1,9})?"
 _DETAIL = r"(?P<detail>(?:\n  +\S.*){0,200})"
 _MESSAGE = rf"(?P<severity>error|warning|message) (?P<rule>TS\d{{1,6}}): (?P<message>.+){_DETAIL}"
 
@@ -51,8 +53,8 @@ TOOL = Tool(
     column_unit="utf-16",
     log_style=LogStyle(
         layouts=(
-            rf"(?P<file>\S.{{0,500}}?){POSITION_IN_BRACKETS}: ?{_MESSAGE}",
-            rf"{FILE}:{LINE_AND_COLUMN} - {_MESSAGE}",
+            rf"{_LEAD}(?P<file>\S.{{0,500}}?){POSITION_IN_BRACKETS}: ?{_MESSAGE}",
+            rf"{_LEAD}{FILE}:{LINE_AND_COLUMN} - {_MESSAGE}",
             rf"{_MESSAGE}",
         ),
         total=_total,

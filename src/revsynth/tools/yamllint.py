@@ -27,7 +27,12 @@ TOOL = Tool(
         ),
     ),
     log_style=LogStyle(
-        layouts=(rf"{FILE}:{LINE_AND_COLUMN}: \[{_LEVEL}\] (?P<message>.+) {_RULE}$",),
+        layouts=(
+            rf"{FILE}:{LINE_AND_COLUMN}: \[{_LEVEL}\] (?P<message>.+) {_RULE}$",
+            # It chooses this layout by itself in GitHub Actions.
+            rf"::{_LEVEL} file={FILE},line=(?P<line>\d+),col=(?P<column>\d+)::\d+:\d+ "
+            r"\[(?P<rule>[a-z-]+)\] (?P<message>.+)",
+        ),
         column_unit=lambda rule: "code points",
     ),
 )
