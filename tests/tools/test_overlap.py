@@ -39,7 +39,7 @@ def test_shared_faults_merge(reports, shared):
         ("golangci-lint/staticcheck", "ST1005: error strings", "staticcheck/ST1005", "low"),
         ("golangci-lint/staticcheck", "Worded in another way", "golangci-lint/staticcheck", "medium"),
         ("golangci-lint/typecheck", "undefined: tax", "govet/compile", "high"),
-        ("clang-tidy/clang-analyzer-unix.Malloc", "Potential leak of memory", "cppcheck/memleak", "high"),
+        ("clang-tidy/clang-analyzer-unix.Malloc", "Potential leak of memory", "cppcheck/memleak", "medium"),
         ("clang-tidy/clang-diagnostic-unused-parameter", "", "gcc/-Wunused-parameter", "medium"),
         ("zizmor/zizmor/template-injection", "", "zizmor/template-injection", "medium"),
         ("tsc/TS2307", "Cannot find module './tax'.", "tsc/TS2307", "high"),

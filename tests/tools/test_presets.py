@@ -153,3 +153,10 @@ def test_gitleaks_gets_one_file_at_a_time_and_its_secret_is_masked(repo, program
     report = repo.report("check", code=1)
     assert faults_in(report) == FAULTS["gitleaks"]
     assert "not-a-real-one" not in json.dumps(report)
+
+
+def test_go_vet_says_that_an_old_import_error_kept_it_from_checking(shop, repo):
+    repo.write("go/till/till.go", 'package till\n\nimport _ "example.org/absent"\n')
+    shop("govet")
+    repo.write("go/cart/cart.go", "package cart\n")
+    assert "so it checked none" in repo.run("check").stderr

@@ -107,6 +107,7 @@ vet: cart/cart.go:7:2: undefined: tax
     [
         "Checked 3 files in 4ms. No fixes applied.",
         "0 issues.",
+        "# shop/cart\n{}\n# shop/till\n{}\n",
         "3 files inspected, no offenses detected",
         "No findings to report. Good job!",
         '{"Issues": null, "Report": {"Linters": []}}',
@@ -138,3 +139,9 @@ def test_a_report_of_trouble_is_not_clean(text):
 def test_a_task_runners_lead_is_no_part_of_tscs_path(lead, place):
     runs = read(f"{lead}src/cart.ts{place} error TS2322: The types differ.".encode())
     assert faults(runs) == FAULTS["tsc"][1:]
+
+
+def test_a_place_within_golangci_lints_message_is_only_text():
+    issue = b'{"FromLinter": "typecheck", "Text": "could not import tax (tax/tax.go:2:1: it is broken)", '
+    runs = read(b'{"Issues": [' + issue + b'"Pos": {"Filename": "cart/cart.go", "Line": 5}}]}')
+    assert faults(runs) == [("go/cart/cart.go", 5, "typecheck", "high")]

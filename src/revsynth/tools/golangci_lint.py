@@ -34,7 +34,7 @@ def _convert(content: Json, source: InputSource) -> list[Run]:
 
 def _findings(issue: Json, locator: Locator) -> list[Finding]:
     linter, text = as_text(issue.get("FromLinter")), as_text(issue.get("Text")) or ""
-    if linter == "typecheck" and (errors := go.compile_errors(_NAME, linter, text, locator)):
+    if linter == "typecheck" and (errors := go.quoted_errors(_NAME, linter, text, locator)):
         return errors
     position = as_object(issue.get("Pos"))
     file = locator.file(position.get("Filename"))

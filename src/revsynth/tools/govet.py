@@ -28,6 +28,9 @@ def _convert_object(content: Json, source: InputSource) -> list[Run]:
 
 
 def _detect_stream(log: str) -> bool:
+    # One empty object could be anybody's.
+    if log.count("{}") > 1 and all(line in ("", "{}") or line.startswith("# ") for line in log.split("\n")):
+        return True
     return '"posn": ' in log and bool(re.search(r'^\s{1,20}"posn": ".+:\d+', log, re.MULTILINE))
 
 
@@ -43,9 +46,12 @@ def _convert_stream(log: str, source: InputSource) -> list[Run]:
         packages = []
     findings = [finding for package in packages for finding in _diagnostics(package, source.locator)]
     findings += go.compile_errors("govet", "compile", log, source.locator)
-    is_whole = len(packages) == len(re.findall(r"^\{$", log, re.MULTILINE))
     trouble = next(filter(None, map(_analyzer_error, packages)), None)
-    return linter_run("govet", findings, trouble if is_whole else "its JSON is broken or cut short")
+    if len(packages) < len(re.findall(r"^\{$", log, re.MULTILINE)):
+        trouble = "its JSON is broken or cut short"
+    elif findings and not re.search(r"^[{#]", log, re.MULTILINE):
+        trouble = "it could not load one of the packages, so it checked none"
+    return linter_run("govet", findings, trouble)
 
 
 def _diagnostics(packages: Json, locator: Locator) -> Iterator[Finding]:

@@ -28,7 +28,7 @@ def _convert(content: object, source: InputSource) -> list[Run]:
 
 def _findings(item: Json, locator: Locator) -> Iterator[Finding]:
     rule, text = as_text(item.get("code")), as_text(item.get("message")) or ""
-    if rule == "compile" and (errors := go.compile_errors("staticcheck", rule, text, locator)):
+    if rule == "compile" and (errors := go.quoted_errors("staticcheck", rule, text, locator)):
         yield from errors
         return
     related = (

@@ -25,6 +25,11 @@ def compile_errors(tool: str, rule: str, text: str, locator: Locator) -> list[Fi
     return [go_finding(tool, rule, match, locator) for match in re.finditer(GO_MESSAGE, text, re.MULTILINE)]
 
 
+def quoted_errors(tool: str, rule: str, message: str, locator: Locator) -> list[Finding]:
+    """The same, if a linter's one message quotes all of that output, which starts with the package's name."""
+    return compile_errors(tool, rule, message, locator) if re.match(r"(?:-?: )?# ", message) else []
+
+
 def go_finding(tool: str, rule: str | None, match: re.Match[str], locator: Locator) -> Finding:
     place = locator.place(locator.file(match["file"]), match["line"], match["column"], unit="utf-8")
     return Finding(tool, tool, match["message"].replace("\n\t", "\n"), tool=tool, rule=rule, **place)
