@@ -1,5 +1,6 @@
 import pytest
 
+from revsynth.triage.rank import shipped_first
 from revsynth.triage.shipped import is_shipped
 from tests.matching.findings import issues, said
 from tests.support import claim, sarif_log, sarif_result
@@ -67,6 +68,12 @@ def test_what_is_not_shipped(path):
 )
 def test_what_is_shipped(path):
     assert is_shipped(path)
+
+
+def test_a_short_list_puts_shipped_code_first_unless_an_issue_is_critical_or_low():
+    expected = [("vendor/a.py", "critical"), ("b.py", "medium"), ("vendor/c.py", "high"), ("d.py", "low")]
+    ranked = issues(*(said(LEAK, file=file, severity=severity) for file, severity in expected))
+    assert [(issue.file, issue.severity) for issue in shipped_first(ranked)] == expected
 
 
 def test_min_agreement_hides_only_what_too_few_models_alone_raised(work):

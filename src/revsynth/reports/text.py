@@ -13,6 +13,7 @@ from revsynth.reports.excerpts import CAVEATS, Excerpts, excerpted
 from revsynth.reports.view import View
 from revsynth.reports.wording import one_line
 from revsynth.source.tree import is_absolute
+from revsynth.triage.rank import shipped_first
 
 COLOURS: dict[Severity, str] = {"critical": "magenta", "high": "red", "medium": "yellow", "low": "cyan"}
 
@@ -25,7 +26,7 @@ _NAMED_REPEATS = 3
 
 
 def render(review: Review, view: View) -> str:
-    entries = _folded(review.issues) if view.limit else [[issue] for issue in review.issues]
+    entries = _folded(shipped_first(review.issues)) if view.limit else [[issue] for issue in review.issues]
     listed, excerpts = entries[: view.limit or None], Excerpts(review, view.tree)
     by_file: dict[str | None, list[list[Issue]]] = {}
     for entry in listed:

@@ -42,6 +42,17 @@ def rank(issue: Issue) -> Rank:
     )
 
 
+def shipped_first(issues: Iterable[Issue]) -> list[Issue]:
+    """Reorder ranked issues for a short list, which tests and vendored code must not fill."""
+
+    def band(issue: Issue) -> int:
+        if issue.severity == "low":
+            return 2
+        return 0 if issue.severity == "critical" or is_shipped(issue.file or "") else 1
+
+    return sorted(issues, key=band)
+
+
 def _distinct(runs: Iterable[Run]) -> tuple[Run, ...]:
     """Each run once, in a fixed order. A complete set of shards is one whole run."""
     bare = {replace(run, findings=(), source=None) for run in runs}
