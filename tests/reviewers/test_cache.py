@@ -185,3 +185,15 @@ def test_parallel_writers_lose_nothing_and_a_damaged_cache_starts_afresh(tmp_pat
     assert b"secret" not in path.read_bytes()
     path.write_bytes(b"damaged" * 999)
     assert [round_trip(1), round_trip(1)] == [None, entry("secret 1")]
+
+
+def test_ruffs_base_is_linted_once_for_each_commit_and_set_of_rules(repo, ruff, monkeypatch):
+    calls, call = [], linting.call_linter
+    monkeypatch.setattr(linting, "call_linter", lambda *given: calls.append(given[1]) or call(*given))
+    repo.write("a.py", "import os\nprint(old)\n")
+    repo.commit()
+    for number, (rule, total) in enumerate([("F821", 2), ("F821", 3), ("F", 5)]):
+        repo.write("ruff.toml", f'lint.select = ["{rule}"]\n')
+        repo.write("a.py", f"import os\nprint(old)\nprint({number})\n")
+        found, _ = review(repo, staged=False)
+        assert (found.issues, bool(found.hidden), len(calls)) == ((), True, total)

@@ -32,6 +32,13 @@ class CacheKeys:
 
     def of_files(self, files: Iterable[str]) -> dict[str, str]:
         """For a linter that reads nothing but one file and its settings."""
+        root = self._version.tree.root
+        return {
+            file: _digest(key, file, digest_of(root / file)) for file, key in self.of_settings(files).items()
+        }
+
+    def of_settings(self, files: Iterable[str]) -> dict[str, str]:
+        """The part of each file's key that is not its content."""
         tree, settings_in = self._version.tree, cache(self._settings_in)
         named = [self._with_named(each) for each in self._named_by_arguments()]
 
@@ -39,10 +46,7 @@ class CacheKeys:
         def settings_for(folder: str) -> str:
             return _digest(self._program, named, list(map(settings_in, folders_around(folder, tree))))
 
-        return {
-            file: _digest(settings_for(posixpath.dirname(file)), file, digest_of(tree.root / file))
-            for file in files
-        }
+        return {file: settings_for(posixpath.dirname(file)) for file in files}
 
     def of_unit(self) -> str:
         """For a linter that may read any file in its unit, and any of its kind elsewhere, as imports lead it."""

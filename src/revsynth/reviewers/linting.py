@@ -54,9 +54,19 @@ class Linting(Struct, frozen=True):
     def run(self, units: Sequence[Unit]) -> Run:
         return combine_runs(without_repeats(_side_by_side(self._run_unit, units)), self.linter.blank_run)
 
+    def settings_key(self, units: Sequence[Unit]) -> list[object] | None:
+        """All that a one-file linter's findings depend on, but for the files' content."""
+        keys = [(unit, self._keys(unit)) for unit in units]
+        found: list[object] = [
+            each and _unless_unknown(partial(each.of_settings, unit.files)) for unit, each in keys
+        ]
+        return found if all(found) else None
+
     def _run_unit(self, unit: Unit) -> Run:
         if obstacle := self.linter.obstacle(unit.folder, self.version.tree, self.runner):
             run = failed(self.linter.blank_run, obstacle)
+        elif self.linter.tool.is_instant:
+            run = self._call(unit).run
         elif self.inputs == "file":
             run = self._file_by_file(unit, self._keys(unit))
         else:

@@ -5,6 +5,7 @@ import posixpath
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from importlib import import_module
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -38,14 +39,46 @@ def lint_base(
     """
     linters = [linter for linter in linters if linter.name in wanted]
     kept = _kept_settings(change, {file for files in wanted.values() for file in files}, linters, state)
-    replaced = {**state.version.replaced, **_reverted(commit, change, kept, state)} if linters else {}
-    is_lasting = state.request.keeps_scratch and any(linter.keeps_cache for linter in linters)
-    with open_version(state.project.tree, replaced, "base", is_lasting=is_lasting) as base:
-        jobs = [_job(linter, wanted[linter.name], base, state) for linter in linters]
-        # The comparison is slow to load, and the wait for the linters is free.
-        runs = run_all(jobs, state.runner, on_progress, lambda: import_module("revsynth.identity.comparison"))
-    # What a linter found in today's settings files says nothing of the base.
-    return [replace(run, findings=tuple(f for f in run.findings if f.file not in kept)) for run in runs]
+    keys = {each.name: _commit_key(each, wanted[each.name], commit, kept, state) for each in linters}
+    runs = {
+        linter.name: replace(linter.blank_run, findings=findings)
+        for linter in linters
+        if keys[linter.name] and (findings := state.cache.get(keys[linter.name])) is not None
+    }
+    if missing := [linter for linter in linters if linter.name not in runs]:
+        replaced = {**state.version.replaced, **_reverted(commit, change, kept, state)}
+        is_lasting = state.request.keeps_scratch and any(linter.keeps_cache for linter in missing)
+        with open_version(state.project.tree, replaced, "base", is_lasting=is_lasting) as base:
+            jobs = [_job(linter, wanted[linter.name], base, state) for linter in missing]
+            # The comparison is slow to load, and the wait for the linters is free.
+            fresh = run_all(
+                jobs, state.runner, on_progress, lambda: import_module("revsynth.identity.comparison")
+            )
+        for run in fresh:
+            # What a linter found in today's settings files says nothing of the base.
+            runs[run.reviewer] = replace(run, findings=tuple(f for f in run.findings if f.file not in kept))
+            if keys[run.reviewer] and run.status == "ok":
+                state.cache.put(runs[run.reviewer].findings, keys[run.reviewer])
+    return [runs[linter.name] for linter in linters]
+
+
+def _commit_key(
+    linter: Linter, files: Sequence[str], commit: str, kept: Collection[str], state: CheckState
+) -> object:
+    """For a linter that takes less time than a snapshot does. Others are cached on the snapshot's content."""
+    if not linter.tool.is_instant:
+        return None
+    folder_of = unit_finder(linter, state.tree)
+    units = [
+        Unit(folder, tuple(members)) for folder, members in groupby(sorted(files, key=folder_of), folder_of)
+    ]
+    settings = Linting(linter, state.version, state.runner, state.cache, "file").settings_key(units)
+    return settings and (
+        commit,
+        settings,
+        linter.excluded,
+        [(file, state.tree.data(file)) for file in sorted(kept)],
+    )
 
 
 def _job(linter: Linter, files: Sequence[str], base: Version, state: CheckState) -> Job:

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from revsynth.identity.sources import Sources
-from revsynth.model import Finding, Run
+from revsynth.model import Finding, Run, Surroundings
 from revsynth.store.cache import Cache
 
 # With findings in fewer files than this, parsing them is as quick as opening the cache.
@@ -21,13 +21,16 @@ def with_surroundings(runs: Sequence[Run], sources: Sources, cache: Cache) -> li
         for finding in run.findings:
             if finding.tool:
                 by_file[finding.file][_place_of(finding)] = None
-    uses_cache, found, fresh = cache.is_on and len(by_file) >= FEWEST_CACHED, {}, {}
+    uses_cache = cache.is_on and len(by_file) >= FEWEST_CACHED
+    found: dict[Finding, Surroundings | None] = {}
+    fresh: dict[str, tuple[Finding, ...]] = {}
     for file, places in by_file.items():
         key = _key(file, list(places), sources) if uses_cache and file else None
         recorded = cache.get(key) if key else None
         if recorded is None:
             recorded = tuple(map(sources.recorded, places))
-            fresh.update({key: recorded} if key else {})
+            if key:
+                fresh[key] = recorded
         found.update(zip(places, (each.surroundings for each in recorded), strict=True))
     if fresh:
         cache.put_all(fresh)

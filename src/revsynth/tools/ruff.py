@@ -74,8 +74,9 @@ TOOL = Tool(
     is_suggested=True,
     settings_files=("ruff.toml", ".ruff.toml", "pyproject.toml"),
     unit_files=("ruff.toml", ".ruff.toml", *PYTHON_UNITS),
-    # It is quicker than looking its inputs over would be, and its own cache would be written into the project.
-    inputs="unknown",
+    inputs="file",
+    is_instant=True,
+    # Its own cache would be written into the project.
     env=(("RUFF_NO_CACHE", "true"),),
     install="pip install ruff",
     readers=(Reader("ruff", "json", _detect, _convert),),

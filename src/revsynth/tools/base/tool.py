@@ -146,6 +146,8 @@ class Tool(Struct, frozen=True):
     inputs: Inputs = "project"
     # With the settings in this folder and the user's arguments, it reads what no cache can watch.
     has_unknown_inputs: Callable[[Path, Sequence[str]], bool] = lambda root, arguments: False
+    # It reads a file as quickly as the cache would, so only its findings on a commit are cached.
+    is_instant: bool = False
     # It splits its work over the cores by itself.
     uses_all_cores: bool = False
     # These make its program print its version.
