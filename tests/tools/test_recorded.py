@@ -12,7 +12,7 @@ from tests.tools.record import REPORTS, SAMPLE_PROJECT
 from tests.tools.samples import FAULTS
 
 ALL = sorted(REPORTS.iterdir())
-TEXTS = [path for path in ALL if path.suffix == ".txt" and "gitleaks" not in path.name]
+TEXTS = [path for path in ALL if path.suffix == ".txt"]
 EXCEPTIONS = {
     # This release did not look for unused variables by default.
     "old-biome.json": FAULTS["biome"][1:],
@@ -107,6 +107,7 @@ vet: cart/cart.go:7:2: undefined: tax
     [
         "Checked 3 files in 4ms. No fixes applied.",
         "0 issues.",
+        "9:15AM INF no leaks found",
         "# shop/cart\n{}\n# shop/till\n{}\n",
         "3 files inspected, no offenses detected",
         "No findings to report. Good job!",

@@ -20,8 +20,14 @@ _OLD_NAMES = {
     "lineNumber": "StartLine",
     "offender": "Secret",
 }
-_BLOCK = r"^Finding: .*\n(?:.*\n){0,100}?Secret: +(?P<secret>.*(?:\n.*){0,100}?)\n(?P<fields>RuleID: .*(?:\n\w+: .*)*)"
-_CSV_HEADER = "RuleID,Commit,File,"
+# A private key takes many lines, both as the finding and as the secret.
+_MORE_LINES = r"(?:\n(?!Finding: |Secret: |RuleID: ).*){0,200}+"
+_BLOCK = (
+    rf"(?m)^Finding: .*{_MORE_LINES}\nSecret: +(?P<secret>.*{_MORE_LINES})\n"
+    r"(?P<fields>RuleID: .*(?:\n(?!Finding: )\w+:.*)*)"
+)
+# A spreadsheet may have saved it with another separator.
+_CSV_HEADER = r'"?RuleID"?([,;\t])"?Commit"?\1"?File\b'
 
 
 def _detect_json(content: object) -> bool:
@@ -36,22 +42,23 @@ def _convert_json(content: object, source: InputSource) -> list[Run]:
 def _convert_csv(text: str, source: InputSource) -> list[Run]:
     import csv
 
+    header = re.match(_CSV_HEADER, text)
     try:
-        return _run(csv.DictReader(io.StringIO(text)), source)
+        rows = csv.DictReader(io.StringIO(text), delimiter=header[1] if header else ",")
+        return _run((row for row in rows if row["File"]), source)
     except csv.Error as error:
         raise RevsynthError(f"its CSV is broken: {error}") from error
 
 
 def _detect_text(log: str) -> bool:
     if "\nRuleID: " in log:
-        return bool(re.search(_BLOCK, log, re.MULTILINE))
-    # Its banner and its closing lines are all that a clean run prints.
-    return log.rstrip().endswith(" INF no leaks found") and log.count("\n") < 15
+        return bool(re.search(_BLOCK, log))
+    return "INF no leaks found" in log
 
 
 def _convert_text(log: str, source: InputSource) -> list[Run]:
     items = []
-    for block in re.finditer(_BLOCK, log, re.MULTILINE):
+    for block in re.finditer(_BLOCK, log):
         fields = dict(re.findall(r"^(\w+): +(.*)", block["fields"], re.MULTILINE))
         items.append({**fields, "StartLine": fields.get("Line"), "Secret": block["secret"]})
     return _run(items, source)
@@ -116,8 +123,14 @@ TOOL = Tool(
     finds_secrets=True,
     readers=(
         Reader("gitleaks", "json", _detect_json, _convert_json),
-        Reader("gitleaks-csv", "headed", lambda text: text.startswith(_CSV_HEADER), _convert_csv),
-        Reader("gitleaks-text", "headed", _detect_text, _convert_text),
+        Reader("gitleaks-csv", "headed", lambda text: bool(re.match(_CSV_HEADER, text)), _convert_csv),
+        Reader(
+            "gitleaks-text",
+            "plain",
+            _detect_text,
+            _convert_text,
+            leftover=lambda log: re.sub(_BLOCK, "", log),
+        ),
     ),
     column_unit="utf-8",
 )
