@@ -43,6 +43,13 @@ def test_recursive_make_and_gcc(work):
     assert [(note.file, note.line) for note in found[1].related] == [("net/util.h", 2)]
 
 
+def test_a_warning_inside_a_macro_is_where_the_macro_is_used():
+    notes = "a.h:8:1: note: in expansion of macro 'INNER'\nb.c:20:5: note: in expansion of macro 'OUTER'\n"
+    finding = finding_of(WARNING + notes)
+    assert (finding.file, finding.line, finding.column) == ("b.c", 20, 5)
+    assert [(note.file, note.line) for note in finding.related] == [("a.c", 3), ("a.h", 8)]
+
+
 def test_parallel_make_takes_the_open_folder_that_has_the_file(work):
     work.write("net/a.c", "")
     work.write("other/a.c", "")

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from revsynth.converters.log_context import OpenFolders
 from revsynth.converters.log_layouts import Message, split_log
 from revsynth.converters.unread import unread_errors
-from revsynth.model import Finding, Run
-from revsynth.source.locator import Unit, location_of
+from revsynth.model import Finding, Location, Run
+from revsynth.source.locator import Unit
 from revsynth.system.values import as_position
 from revsynth.tools.base.catalog import all_tools, tool_behind
 from revsynth.tools.base.output import InputSource, as_level, linter_run, with_trouble
@@ -61,9 +61,7 @@ def _read(content: str, source: InputSource, *, is_leftover: bool = False) -> tu
         explains_failure |= finding.severity == "high" or not level
         # A compiler's note explains the message before it; a note with a code stands alone.
         if level in ("note", "message") and latest and finding.rule is None:
-            place = source.locator.place(finding.file, finding.line, finding.column)
-            note = filter(None, [location_of(place, finding.description)])
-            latest[-1] = replace(latest[-1], related=(*latest[-1].related, *note)[:_MOST_NOTES])
+            latest[-1] = _with_note(latest[-1], finding)
         else:
             latest = findings[message.tool and finding.tool]
             latest.append(finding)
@@ -79,6 +77,17 @@ def _read(content: str, source: InputSource, *, is_leftover: bool = False) -> tu
     if counted > read:
         return runs, f"it counts {counted} findings, and {read} could be read"
     return runs, unread_errors(unread, explains_failure=explains_failure)
+
+
+def _with_note(finding: Finding, note: Finding) -> Finding:
+    """A message from inside a macro moves to where the macro is used, since each use is an issue of its own."""
+    if note.description.startswith("in expansion of macro"):
+        where = {key: getattr(note, key) for key in ("file", "line", "column", "code")}
+        finding, note = replace(finding, **where), replace(finding, description="in this macro")
+    if note.file is None:
+        return finding
+    place = Location(note.file, note.line, note.column, message=note.description)
+    return replace(finding, related=(*finding.related, place)[:_MOST_NOTES])
 
 
 def _with_trouble_once(runs: list[Run], trouble: str | None) -> list[Run]:

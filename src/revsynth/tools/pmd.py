@@ -56,7 +56,7 @@ def _convert_csv(content: str, source: InputSource) -> list[Run]:
     try:
         for row in rows:
             violation = {"beginline": row["Line"], "priority": row["Priority"], "rule": row.get("Rule")}
-            if str(row["Problem"]).isdecimal():
+            if row["File"]:
                 findings.append(_finding(violation, row.get("Description"), row["File"], source.locator))
     except csv.Error as error:
         trouble = f"its CSV is broken: {error}"
