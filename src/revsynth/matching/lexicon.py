@@ -10,11 +10,11 @@ from revsynth.matching.words import stem
 
 @dataclass(frozen=True)
 class Lexicon:
-    # Stem to the stem of the word that stands for it.
+    # This maps a word's stem to its term, which is the stem of the synonym that stands for it.
     synonyms: dict[str, str]
-    # Stems.
+    # These are the stems of words that say nothing about a fault.
     filler: frozenset[str]
-    # Terms.
+    # These are the terms that findings of every kind use.
     common: frozenset[str]
 
     def term(self, word_stem: str) -> str:

@@ -23,7 +23,7 @@ class _Fault:
         self.name = _name_in(finding, rule) if rule and rule.subject else None
         self.drifts, self.overlaps = (rule.drifts, rule.overlaps) if rule else (False, ())
         self.column = finding.column or 0
-        # The last first line and the first last line of the members, so that groups cannot chain.
+        # These are the members' last first line and first last line, so that groups cannot chain.
         self.first = finding.line or 0
         self.last = finding.end_line or self.first
 
@@ -36,7 +36,7 @@ class _Fault:
         self.first, self.last = max(self.first, other.first), min(self.last, other.last)
 
 
-# What faults must share to join in a pass. A fault whose key is false sits the pass out.
+# A key is what faults must share to join in a pass. A fault whose key is false sits the pass out.
 _Key = Callable[[_Fault], Hashable]
 _SAME_SPOT: tuple[_Key, ...] = (
     lambda fault: fault.name and (fault.first, fault.column, fault.name),
@@ -127,6 +127,8 @@ def _of_one_kind(faults: list[_Fault], window: int) -> list[_Fault]:
 def _on_one_line(faults: list[_Fault]) -> list[_Fault]:
     """By equal words, name and column; what is left pairs off from left to right."""
     for key in _ON_ONE_LINE:
+        if len({fault.first for fault in faults}) == len(faults):
+            break
         faults = _join(faults, key)
     return faults
 
