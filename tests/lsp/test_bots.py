@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.lsp.editor import lines
+from tests.lsp.editor import lines, span
 from tests.lsp.samples import SOURCE
 
 LINK = "https://github.com/acme/shop/pull/7#discussion_r"
@@ -51,6 +51,21 @@ def test_a_comment_shows_its_link_and_its_suggestion_is_previewed_once(editor, c
     suggested = editor.previewed(app, 6)
     assert suggested == "\n" + SOURCE.replace(QUERY, f"    check(name)\n{QUERY}")
     assert editor.edit(app, suggested) == []
+
+
+def test_an_issue_shows_every_place_that_a_bot_gave_it(editor, work, collected):
+    app = collected(
+        comment(1, "gemini-code-assist", FAULT, "app.py", 6, QUERY),
+        comment(2, "greptile-apps", FAULT, "web.py", 2, "    return find(db, name)"),
+    )
+    editor.marks(app, 1)
+    editor.open(app)
+
+    [mark] = editor.edit(app, "\n" + SOURCE)
+
+    [other] = (each["location"] for each in mark["relatedInformation"])
+    assert (other["uri"], span(other)[0]) == ((work.root / "web.py").as_uri(), 1)
+    assert "**Also at:** `web.py:2`" in editor.hover(app, 6, 10)
 
 
 def test_an_outdated_comment_keeps_its_line_and_is_marked(editor, collected):

@@ -27,6 +27,8 @@ QUIET_SETTINGS = {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.colorTheme": "Default Dark Modern",
+    "workbench.reduceMotion": "on",
+    "editor.cursorBlinking": "solid",
     "chat.disableAIFeatures": True,
     "json.schemaDownload.enable": False,
     "editor.minimap.enabled": False,
@@ -111,8 +113,8 @@ def vscode(browser, code_server, request):
     """Opens a folder in a new window, and gives the page."""
 
     @contextmanager
-    def opened(folder, *, trusted=True):
-        with browser.new_page(viewport={"width": 1360, "height": 600}, device_scale_factor=1.5) as page:
+    def opened(folder, *, trusted=True, scale=1):
+        with browser.new_page(viewport={"width": 1360, "height": 600}, device_scale_factor=scale) as page:
             page.set_default_timeout(PATIENCE * 1000)
             page.goto(f"{code_server(trusted)}?folder={folder}")
             try:

@@ -97,7 +97,7 @@ def lengthen_hover(page):
 def test_findings_are_seen_ranked_fixed_and_dismissed(vscode, shop):
     ranked = shop.report("merge", ".revsynth/findings.sarif")["findings"]
     total = len(ranked)
-    with vscode(shop.root) as page:
+    with vscode(shop.root, scale=1.5) as page:
         expect(count(page)).to_have_text(f"{total} issues")
         rows = open_view(page)
         expect(rows).to_have_text(
