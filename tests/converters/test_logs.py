@@ -48,6 +48,8 @@ def test_a_warning_inside_a_macro_is_where_the_macro_is_used():
     finding = finding_of(WARNING + notes)
     assert (finding.file, finding.line, finding.column) == ("b.c", 20, 5)
     assert [(note.file, note.line) for note in finding.related] == [("a.c", 3), ("a.h", 8)]
+    others = "a.h:2:1: note: expected 'void *'\nb.c:9:5: note: in expansion of macro 'OUTER'\n"
+    assert finding_of(WARNING + notes + others).line == 20
 
 
 def test_parallel_make_takes_the_open_folder_that_has_the_file(work):

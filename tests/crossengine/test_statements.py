@@ -58,6 +58,14 @@ def test_a_vague_statement_does_not_join_two_that_conflict():
     assert [(claim.places, len(claim.rivals)) for claim in claims] == [([0, 1], 1), ([2], 1)]
 
 
+def test_a_conflict_is_found_among_many_statements_with_the_same_words():
+    sizes = {"claude": 5, "codex": 6}
+    texts = [
+        (e, f"The pool of `s{n}` holds {size} connections") for e, size in sizes.items() for n in range(60)
+    ]
+    assert [len(claim.rivals) for claim in claims_of([Statement(*each) for each in texts])] == [1] * 120
+
+
 def test_an_engine_does_not_contradict_itself():
     statements = [Statement("claude", text) for text in NODE] + [Statement("codex", NODE[1] + " (April)")]
     assert [(claim.places, claim.rivals) for claim in claims_of(statements)] == [([0], []), ([1, 2], [])]

@@ -23,6 +23,7 @@ _BRACKETED_CODE = re.compile(r"^\[([A-Z]{1,5}\d{1,4})(\([a-z-]+\), [^\]]{0,200})
 _TRAILING_CODE = re.compile(r" \[(-?[\w=+./-]{2,80})\]$")
 _ANY_POSITION = re.compile(r"[:(=]\[?\d")
 _MOST_NOTES = 100
+_IN_MACRO = "in this macro"
 
 
 def detect(content: str) -> bool:
@@ -81,9 +82,11 @@ def _read(content: str, source: InputSource, *, is_leftover: bool = False) -> tu
 
 def _with_note(finding: Finding, note: Finding) -> Finding:
     """A message from inside a macro moves to where the macro is used, since each use is an issue of its own."""
-    if note.description.startswith("in expansion of macro"):
+    # After another note, an expansion explains that note.
+    is_own = all(each.message == _IN_MACRO for each in finding.related)
+    if is_own and note.description.startswith("in expansion of macro"):
         where = {key: getattr(note, key) for key in ("file", "line", "column", "code")}
-        finding, note = replace(finding, **where), replace(finding, description="in this macro")
+        finding, note = replace(finding, **where), replace(finding, description=_IN_MACRO)
     if note.file is None:
         return finding
     place = Location(note.file, note.line, note.column, message=note.description)

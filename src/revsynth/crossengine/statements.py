@@ -1,6 +1,6 @@
 """Find which of several engines' statements say the same, and which contradict each other."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -46,17 +46,9 @@ def claims_of(statements: Sequence[Statement]) -> list[Claim]:
         key = " ".join(text.casefold().split()).rstrip(".")
         if key not in by_text:
             words = dict.fromkeys(word.key for word in sentence_of(text[:LONGEST_STATEMENT]).content)
-            # One engine's two statements are two things, unless they are word for word the same.
-            alike = Counter(
-                c
-                for other in engines
-                if other != engine
-                for word in words
-                for c in by_word[other, word][-_MOST_WITH_A_WORD:]
-                if engine not in c.engines
-            )
+            mentions = [by_word[other, word] for other in engines if other != engine for word in words]
             relations = {
-                c: {relation(text, each) for each in c.wordings} for c, _ in alike.most_common(_MOST_COMPARED)
+                c: {relation(text, each) for each in c.wordings} for c in _likeliest(mentions, engine)
             }
             claim = by_text[key] = next((c for c, found in relations.items() if found == {"same"}), Claim())
             claim.wordings.append(text)
@@ -80,6 +72,17 @@ def without_repeats(statements: Sequence[Statement]) -> list[tuple[str, set[str]
         (max((statements[place].text for place in claim.places), key=len), claim.engines)
         for claim in claims_of(statements)
     ]
+
+
+def _likeliest(mentions: list[list[Claim]], engine: str) -> list[Claim]:
+    """The claims that share the rarest words with a statement, given those that have each of its words."""
+    scores: dict[Claim, float] = defaultdict(float)
+    for claims in mentions:
+        for claim in claims[-_MOST_WITH_A_WORD:]:
+            scores[claim] += 1 / len(claims)
+    # One engine's two statements are two things, unless they are word for word the same.
+    others = (claim for claim in scores if engine not in claim.engines)
+    return sorted(others, key=scores.__getitem__, reverse=True)[:_MOST_COMPARED]
 
 
 def _record_rivals(contradictions: dict[tuple[Claim, Claim], str]) -> None:
