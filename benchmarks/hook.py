@@ -50,22 +50,26 @@ def store_findings(folder: Path, size: int) -> None:
     subprocess.run(merge, cwd=folder, check=True)
 
 
-def measure(folder: Path, files: list[str]) -> None:
+def measure(folder: Path, files: list[str]) -> float:
+    """Returns the time of a first attempt, as a share of `sarif copy`'s."""
     commands = {
-        "check --staged": [REVSYNTH, "check", "--staged"],
-        "ruff alone": ["ruff", "check", "--exit-zero", "--output-format=json", *files],
+        "first attempt": [REVSYNTH, "check", "--staged"],
+        "next attempt": [REVSYNTH, "check", "--staged"],
+        "ruff alone": ["ruff", "check", "--exit-zero", "--no-cache", "--output-format=json", *files],
         "sarif copy": [SARIF_TOOLS, "copy", "small.sarif", "-o", "copy.sarif"],
     }
     samples: dict[str, list[float]] = {label: [] for label in commands}
     for _ in range(_ROUNDS):
-        # Every round is a first attempt, so the base is linted too, and that counts as added time.
+        # A first attempt lints the base too, and that counts as added time.
         shutil.rmtree(folder / ".revsynth/cache", ignore_errors=True)
         for label, command in commands.items():
             samples[label].append(cost_of(command, folder).seconds)
     seconds = {label: statistics.median(times) for label, times in samples.items()}
-    added = seconds["check --staged"] - seconds["ruff alone"]
     print(", ".join(f"{label} {time:.2f} s" for label, time in seconds.items()))
-    print(f"added: {added:.2f} s, {added / seconds['sarif copy']:.2f} of sarif copy's time")
+    for label in ("first attempt", "next attempt"):
+        added = seconds[label] - seconds["ruff alone"]
+        print(f"the {label} adds {added:.2f} s, {added / seconds['sarif copy']:.2f} of sarif copy's time")
+    return seconds["first attempt"] / seconds["sarif copy"]
 
 
 def beside_pre_commit(folder: Path, files: list[str]) -> None:
@@ -105,10 +109,10 @@ def main() -> None:
     with TemporaryDirectory() as name:
         folder = Path(name, "one-linter")
         files = staged_commit(folder)
-        measure(folder, files)
+        with_none = measure(folder, files)
         print(f"With {_STORED:,} findings stored for other files:")
         store_findings(folder, _STORED)
-        measure(folder, files)
+        print(f"{measure(folder, files) / with_none:.2f} times as long as with none")
 
         print(f"With {', '.join(_PLAIN_HOOKS)}, under pre-commit:")
         folder, os.environ["PRE_COMMIT_HOME"] = Path(name, "three-linters"), str(Path(name, "pre-commit"))
