@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from revsynth.model import Finding, Run, Severity
 from revsynth.source.locator import Locator
+from revsynth.source.tree import SourceTree
 from revsynth.system.values import Json, as_object, as_position, as_text
 from revsynth.tools.base.output import InputSource, has_records, linter_run, results_in
 from revsynth.tools.base.settings import listed, section_of
@@ -73,8 +74,8 @@ def _claim(line: LogLine) -> LogLine | None:
 
 
 def _is_configured_in(folder: Path) -> bool:
-    shared = (folder / name for name in _SHARED_SETTINGS if (folder / name).is_file())
-    has_section = any(re.search(rb"(?m)^\[(?:tool\.)?pylint\b", path.read_bytes()) for path in shared)
+    shared = (SourceTree(folder).text(name) for name in _SHARED_SETTINGS if (folder / name).is_file())
+    has_section = any(re.search(r"(?m)^\[(?:tool\.)?pylint\b", text) for text in shared)
     return has_section or any((folder / name).is_file() for name in _OWN_SETTINGS)
 
 

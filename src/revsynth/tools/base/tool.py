@@ -94,7 +94,7 @@ class Tool(Struct, frozen=True):
     """
 
     name: str
-    # Other programs and spellings that use its rule ids.
+    # These other programs and spellings use its rule ids.
     aliases: tuple[str, ...] = ()
 
     # Without a command the tool is no preset, and its reports are only read.
