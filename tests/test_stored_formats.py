@@ -9,29 +9,49 @@ import pytest
 
 import revsynth
 from revsynth.config import load_config
+from revsynth.github.digest_comment import is_digest
+from revsynth.github.history import History, PostedReview, Thread
+from revsynth.github.markers import CommentMarker, ReviewMarker, marker_in
 from revsynth.model import Finding
+from revsynth.pull_request.checkout import Checkout
+from revsynth.pull_request.follow_up import follow_up
+from revsynth.source.tree import SourceTree
+from revsynth.store.agent_sessions import Session
+from revsynth.system.git import Git
 from tests.support import DATA, Workspace
 
-V1 = DATA / "stored/v1"
+RELEASES = sorted((DATA / "stored").iterdir())
+V1, V2 = RELEASES[:2]
+each_release = pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
 
 
-def stored_members(name):
-    for run in json.loads((V1 / name).read_text())["runs"]:
+def stored_members(path):
+    for run in json.loads(path.read_text())["runs"]:
         entries = [result["properties"]["revsynth"] for result in run["results"]]
         for entry in entries + run["properties"]["revsynth"]["hidden"]:
             yield from entry["members"]
 
 
-def test_every_setting_of_version_1_is_read():
-    config = load_config(V1)
+def entries(work, section):
+    return [entry for entry in json.loads(work.read("revsynth-baseline.json"))[section] if entry != "end"]
+
+
+@each_release
+def test_every_setting_is_read(folder):
+    config = load_config(folder)
     assert (config.fail_on, config.engines["local"].api_key_env) == ("critical", "KEY")
     assert config.rules["house-rules/H1"].same_as == "ruff/S608"
+    assert (config.min_agreement, config.reviewers["house-rules"].cwd) == (
+        (1, None) if folder == V1 else (2, "shop")
+    )
 
 
-@pytest.mark.parametrize("name", ["merged.sarif", "converted.sarif"])
-def test_sarif_of_version_1_gives_back_every_field_of_every_finding(name):
+@pytest.mark.parametrize(
+    "path", sorted(DATA.glob("stored/*/*.sarif")), ids=lambda path: f"{path.parent.name}/{path.name}"
+)
+def test_sarif_gives_back_every_field_of_every_finding(path):
     # What rules mean may improve, and later releases record more.
-    fields = {key for member in stored_members(name) for key in member} - {"severity", "confidence"}
+    fields = {key for member in stored_members(path) for key in member} - {"severity", "confidence"}
 
     def unrated(member):
         text = json.dumps(
@@ -39,30 +59,63 @@ def test_sarif_of_version_1_gives_back_every_field_of_every_finding(name):
         )
         return re.sub("change-me|•+", "the secret", text)
 
-    read = [json.loads(msgspec.json.encode(each)) for each in revsynth.merge(V1 / name, root=V1).findings()]
-    assert sorted(map(unrated, read)) == sorted(map(unrated, stored_members(name)))
+    read = [
+        json.loads(msgspec.json.encode(each)) for each in revsynth.merge(path, root=path.parent).findings()
+    ]
+    assert read
+    assert sorted(map(unrated, read)) == sorted(map(unrated, stored_members(path)))
 
 
-def test_no_field_of_version_1_is_renamed_or_removed():
-    assert {key for member in stored_members("merged.sarif") for key in member} <= set(
-        Finding.__struct_encode_fields__
-    )
+def test_the_samples_hold_every_field_that_is_stored():
+    stored = {
+        key for folder in RELEASES for member in stored_members(folder / "merged.sarif") for key in member
+    }
+    assert stored == set(Finding.__struct_encode_fields__)
 
 
-def test_a_baseline_of_version_1_still_hides_its_issues_and_survives_a_rewrite(tmp_path):
-    work = Workspace(shutil.copytree(V1, tmp_path / "project"))
-    before = json.loads(work.read("revsynth-baseline.json"))
-    report = work.report("merge", "merged.sarif", "--allow-failures")
+@each_release
+def test_a_baseline_still_hides_its_issues_and_survives_a_rewrite(folder, tmp_path):
+    work = Workspace(shutil.copytree(folder, tmp_path / "project"))
+    dismissed, accepted = entries(work, "dismissed"), entries(work, "accepted")
+    report = work.report("merge", "merged.sarif", "--allow-failures", code=None)
     reasons = [entry["reason"] for entry in report["hidden"]]
-    assert (reasons.count("dismissed"), reasons.count("baseline")) == (
-        len(before["dismissed"]),
-        len(before["accepted"]),
-    )
+    assert (reasons.count("dismissed"), reasons.count("baseline")) == (len(dismissed), len(accepted))
 
-    work.run("dismiss", report["findings"][0]["fingerprint"], "merged.sarif", "--reason", "Known")
-    after = json.loads(work.read("revsynth-baseline.json"))
-    assert after["accepted"] == [*before["accepted"], "end"]
-    assert before["dismissed"][0] in after["dismissed"]
+    work.write("other.txt", "shop/orders.py:1:1: X1 Another issue\n")
+    [other] = work.report("merge", "other.txt")["findings"]
+    work.run("dismiss", other["fingerprint"], "other.txt", "--reason", "Known")
+    assert entries(work, "accepted") == accepted
+    assert dismissed[0] in entries(work, "dismissed")
+
+
+@each_release
+def test_what_a_review_posted_is_not_posted_again_after_its_lines_have_moved(folder, repo):
+    shutil.copytree(folder / "shop", repo.root / "shop")
+    head = repo.commit()
+    thread = Thread("thread-1", False, marker_in((folder / "comment.md").read_text(), CommentMarker))
+    posted = PostedReview("", marker_in((folder / "review.md").read_text(), ReviewMarker))
+    for name in ("shop/accounts.py", "shop/orders.py"):
+        repo.write(name, "\n\n" + repo.read(name))
+    lines = [
+        f"{member['file']}:{member['line'] + 2}:1: {member['rule']} {member['description']}\n"
+        for member in stored_members(folder / "converted.sarif")
+    ]
+    repo.write("ruff.txt", "".join(lines) + "shop/orders.py:20:1: F821 Undefined name `other`\n")
+    review = revsynth.merge(repo.root / "ruff.txt", root=repo.root)
+
+    checkout = Checkout(Git(repo.root), head, head, head)
+    result = follow_up(History([posted], [thread]), review, checkout, SourceTree(repo.root))
+
+    news = [issue.description for issue in review.issues if issue.fingerprint not in result.said]
+    assert (news, result.fixed) == (["Undefined name `other`"], ())
+
+
+def test_a_digest_and_an_agents_session_are_still_known():
+    assert is_digest((V2 / "digest.md").read_text())
+    stored = (V2 / "agent-session.json").read_bytes()
+    session = msgspec.json.decode(stored, type=Session)
+    assert [memo.description for memo in session.sent_back] == ["Undefined name `missing`"]
+    assert json.loads(msgspec.json.encode(session)) == json.loads(stored)
 
 
 def test_sarif_of_a_later_version_is_refused(work):

@@ -125,4 +125,4 @@ def test_bots_comments_are_collected_and_explained(hub, tmp_path):  # noqa: F811
 def test_without_the_sdk_it_says_what_to_install():
     without_sdk = "import sys; sys.modules['mcp'] = None; from revsynth.cli import main; main(['mcp'])"
     done = subprocess.run([sys.executable, "-c", without_sdk], capture_output=True, text=True, check=False)
-    assert (done.returncode, "pip install 'revsynth[mcp]'" in done.stderr) == (2, True)
+    assert (done.returncode, "pip install '.[mcp]'" in done.stderr) == (2, True)

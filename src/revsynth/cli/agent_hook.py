@@ -37,8 +37,9 @@ def command(agent: str, root: Path | None, config_path: Path | None) -> None:
     exits 1, which blocks nothing.
 
     \b
-    Example, to register it:
-      revsynth init --agent claude
+    Examples:
+      revsynth init --agent claude              register it
+      revsynth agent-hook claude < event.json   as the agent runs it
     """
     try:
         if sys.stdin.isatty():

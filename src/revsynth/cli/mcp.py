@@ -10,7 +10,7 @@ from revsynth.cli.options import project_options
 from revsynth.errors import RevsynthError
 
 MISSING_SDK = (
-    "the MCP server needs the extra mcp. Install revsynth with it, as in: pip install 'revsynth[mcp]'"
+    "the MCP server needs the extra mcp. Install revsynth with it, as in its clone: pip install '.[mcp]'"
 )
 
 
@@ -27,8 +27,9 @@ def command(root: Path | None, config_path: Path | None) -> None:
     and dismiss. It needs the extra mcp.
 
     \b
-    Example, to register it:
-      revsynth init --agent claude
+    Examples:
+      revsynth init --agent claude   register it
+      revsynth mcp --root DIR        as a client starts it from another folder
     """
     try:
         from revsynth.agents.server import serve
