@@ -1,6 +1,7 @@
 """Work out where a file's lines went when it changed. Lines count from 1."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -52,6 +53,16 @@ def unchanged_lines(old: Sequence[str], new: Sequence[str]) -> LineMap:
             zip(range(start + 1, start + size + 1), range(new_start + 1, new_start + size + 1), strict=True)
         )
     return LineMap(old, new, same, stretches)
+
+
+def undisturbed_lines(diff: LineMap) -> dict[int, int]:
+    """The survivors that the diff cannot have mistaken for an equal line in other code."""
+    old = diff.old or ()
+    changed = set(changed_blocks(diff)[0])
+    if len(diff.survivors) == len(old):  # Lines were only added, so just their equals are in doubt.
+        added = Counter(diff.new) - Counter(old)
+        changed = {line for line in changed if old[line - 1] in added}
+    return {line: now for line, now in diff.survivors.items() if line not in changed}
 
 
 def changed_blocks(diff: LineMap) -> tuple[list[int], list[int]]:

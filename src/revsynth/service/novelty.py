@@ -58,12 +58,12 @@ def _files_to_lint(linter: Linter, run: Run, change: Change, state: CheckState) 
 
 def _compared(run: Run, before: Run, changed: Mapping[str, str], base: Commit, sources: Sources) -> Run:
     """`changed` maps each changed file's name in the base to its name now."""
-    from revsynth.identity.comparison import old_findings
+    from revsynth.identity.comparison import Comparison
 
     if before.status == "failed" and run.status == "ok":
         reason = f"it could not lint the base, so old findings may show as new: {before.reason}"
         run = replace(run, status="partial", reason=reason)
     old_sources = Sources(lambda file: base.lines(file) if file in changed else sources.lines_of(file))
-    reasons = old_findings(run.findings, sources, before.findings, old_sources, changed)
+    reasons = Comparison(sources, old_sources, changed).old_findings(run.findings, before.findings)
     findings = (replace(f, why_old=reasons[n]) if n in reasons else f for n, f in enumerate(run.findings))
     return replace(run, findings=tuple(findings))
