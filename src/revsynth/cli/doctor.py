@@ -11,6 +11,8 @@ from revsynth.reports.wording import count, printable
 from revsynth.service.coverage import listing
 from revsynth.service.doctor import Diagnosis, Duty, diagnose
 from revsynth.service.project import open_project
+from revsynth.source.file_kinds import HEADERS
+from revsynth.source.globs import matches
 
 _Names = Callable[[Sequence[str]], str]
 
@@ -80,7 +82,9 @@ def _untaken(diagnosis: Diagnosis, names: _Names) -> Iterator[str]:
         offers = [duty for duty in diagnosis.offers if not set(files).isdisjoint(duty.unit.files)]
         for duty in sorted(offers, key=lambda each: not each.linter.tool.is_suggested):
             yield f"    For {duty.linter.name}: {_next_step(duty)}"
-        if not offers:
+        if matches(files[0], HEADERS):
+            yield "    A header is read by way of the source files that include it, if a linter takes those."
+        elif not offers:
             yield "    No preset reads these. Give a reviewer a command in revsynth.toml."
 
 

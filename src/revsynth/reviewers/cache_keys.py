@@ -14,6 +14,7 @@ from revsynth.reviewers.linters import ANY_SETTINGS, Linter, folders_around
 from revsynth.reviewers.runner import Runner
 from revsynth.reviewers.units import Unit
 from revsynth.source.digests import digest_of, digests_under, repository_digests
+from revsynth.source.file_kinds import HEADERS
 from revsynth.source.globs import matches
 from revsynth.source.tree import find_root
 from revsynth.source.version import Version
@@ -55,6 +56,7 @@ class CacheKeys:
         folder = Path(os.path.normpath(root / self._unit.folder)).relative_to(top).parts
         inside = "".join(f"{name}/" for name in folder)
         kinds = (*tool.include, *(linter.settings.include or ()), *ANY_SETTINGS, *linter.set_up_patterns)
+        kinds += HEADERS if tool.finds_headers else ()
 
         def is_its_kind(path: str) -> bool:
             return matches(path, kinds)

@@ -2,12 +2,14 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from msgspec import Struct
 
+from revsynth.reviewers.includes import includers
 from revsynth.reviewers.linters import Linter, folders_around, holds
 from revsynth.reviewers.runner import Runner
 from revsynth.source.globs import matching
@@ -19,6 +21,8 @@ class Unit(Struct, frozen=True):
     # Both start at the project's root, which is the empty string. The folder may lie above it, as `..`.
     folder: str
     files: tuple[str, ...]
+    # These are under review too, and are read by way of `files`.
+    headers: tuple[str, ...] = ()
 
 
 def units_for(
@@ -26,7 +30,8 @@ def units_for(
 ) -> list[Unit]:
     """The units in which a linter has work.
 
-    That work is `files`; for a whole-project tool, it is all the files of each unit that `touched` bears on.
+    That work is `files`, and those that include a header among them or among `touched`. For a whole-project
+    tool, it is all the files of each unit that `touched` bears on.
     """
     tree = version.tree
     folder_of = unit_finder(linter, tree)
@@ -38,9 +43,17 @@ def units_for(
     if linter.tool.is_whole_project:
         folders = set(filter(is_wanted, map(folder_of, bearing_on(linter, touched, tree))))
         return whole_units(linter, folders, version)
-    mine = (file for file in linter.among(files, tree) if is_wanted(folder_of(file)))
-    units = _grouped(linter, mine, folder_of, tree)
-    return _where_set_up(linter, units, version)
+    reached = includers(linter, [*files, *touched], version)
+    wanted = dict.fromkeys(chain(linter.among(files, tree), *reached.values()))
+    units = _grouped(linter, (file for file in wanted if is_wanted(folder_of(file))), folder_of, tree)
+    return _where_set_up(linter, [_with_headers(unit, reached) for unit in units], version)
+
+
+def _with_headers(unit: Unit, reached: Mapping[str, Sequence[str]]) -> Unit:
+    files = set(unit.files)
+    return Unit(
+        unit.folder, unit.files, tuple(each for each in reached if not files.isdisjoint(reached[each]))
+    )
 
 
 def whole_units(linter: Linter, folders: set[str], version: Version) -> list[Unit]:

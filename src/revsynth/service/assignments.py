@@ -38,7 +38,8 @@ def for_linters(state: CheckState) -> list[Assignment]:
         if units := units_for(linter, state.files, state.touched, state.version, state.runner):
             linting = Linting(linter, state.version, state.runner, state.cache, linter.tool.inputs)
             linting.prepare(units)
-            share = [file for unit in units for file in unit.files if state.request.has_share_of(file)]
+            read = dict.fromkeys(file for unit in units for file in (*unit.files, *unit.headers))
+            share = list(filter(state.request.has_share_of, read))
             assignments.append(Assignment(linter.name, share, partial(_lint, linting, units, state), linter))
     return assignments
 

@@ -45,7 +45,8 @@ def diagnose(project: Project) -> Diagnosis:
     with open_version(project.tree, {}, "doctor", is_lasting=False) as version:
         files, warnings = reviewable(version.listed, project, project.tree)
         duties = _duties(linters, files, version, runner)
-        taken = {file for duty in duties if not duty.linter.tool.finds_secrets for file in duty.unit.files}
+        units = [duty.unit for duty in duties if not duty.linter.tool.finds_secrets]
+        taken = {file for unit in units for file in (*unit.files, *unit.headers)}
         left = untaken(files, taken, linters, project.tree, runner)
         presets = linters_for(Config(exclude=config.exclude))
         offers = [duty for preset in presets if (duty := _offer(preset, left, version, runner))]

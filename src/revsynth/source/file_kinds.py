@@ -5,6 +5,8 @@ import re
 from revsynth.source.globs import matches
 from revsynth.source.tree import SourceTree
 
+HEADERS = ("*.h", "*.hh", "*.hpp", "*.hxx", "*.inc", "*.inl", "*.ipp", "*.tpp")
+
 _SECRETS = (
     *(
         ".env",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from revsynth.tools.base.folders import find_upwards
 from revsynth.tools.base.layouts import FILE, LINE_AND_COLUMN
-from revsynth.tools.base.tool import FILES, LogStyle, Tool
+from revsynth.tools.base.tool import C_SOURCES, FILES, LogStyle, Tool
 
 _DATABASES = ("compile_commands.json", "compile_flags.txt", "build/compile_commands.json")
 _MODULES = (
@@ -31,7 +31,8 @@ TOOL = Tool(
     command=("clang-tidy", "--quiet", FILES),
     format="lines",
     # A header cannot be compiled by itself.
-    include=("*.c", "*.cc", "*.cpp", "*.cxx"),
+    include=C_SOURCES,
+    finds_headers="on the include path",
     install="apt install clang-tidy",
     settings_files=(".clang-tidy", *_DATABASES),
     needs_settings=True,

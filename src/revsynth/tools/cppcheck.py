@@ -7,7 +7,7 @@ from revsynth.source.locator import Locator, Place, location_of
 from revsynth.system.values import as_position, as_severity, as_text
 from revsynth.tools.base.layouts import LINE_AND_COLUMN, file_ending_in
 from revsynth.tools.base.output import InputSource, linter_run
-from revsynth.tools.base.tool import FILES, LogStyle, Reader, Tool
+from revsynth.tools.base.tool import C_SOURCES, FILES, LogStyle, Reader, Tool
 from revsynth.tools.base.xml import XmlReport, has_root, read_reports
 
 if TYPE_CHECKING:
@@ -69,7 +69,8 @@ TOOL = Tool(
     ),
     format="cppcheck",
     # It would read a C++ header by itself as C.
-    include=("*.c", "*.cc", "*.cpp", "*.cxx"),
+    include=C_SOURCES,
+    finds_headers="beside the file",
     is_suggested=True,
     install="apt install cppcheck",
     reports_on_stderr=True,

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from revsynth.model import Finding, Run
 from revsynth.source.locator import Locator, Place, Unit, location_of
 from revsynth.system.values import Json, as_list, as_object, as_position, as_text, as_texts
+from revsynth.tools.base.folders import find_upwards
 from revsynth.tools.base.output import InputSource, has_records, linter_run
 from revsynth.tools.base.settings import listed, section_of
 from revsynth.tools.base.tool import CACHE, FILES, PYTHON, PYTHON_UNITS, Reader, Tool
@@ -144,6 +145,15 @@ def _settings(folder: Path) -> Json:
     return section_of(folder, "mypy", *_SETTINGS_FILES)
 
 
+def _environment_args(unit: Path) -> list[str]:
+    """A mypy from elsewhere would look for the project's packages among its own."""
+    environment = find_upwards(unit, ".venv/pyvenv.cfg", "venv/pyvenv.cfg")
+    if environment is None or _settings(unit).get("python_executable"):
+        return []
+    pythons = (environment.parent / name for name in ("bin/python", "Scripts/python.exe"))
+    return [f"--python-executable={python}" for python in pythons if python.exists()]
+
+
 def _skips(root: Path) -> Callable[[str], bool]:
     # The folders that its settings name may not exist yet, as in the base of the change that adds them.
     named = [os.path.expanduser(os.path.expandvars(each)) for each in listed(_settings(root).get("files"))]
@@ -183,6 +193,7 @@ TOOL = Tool(
     format="mypy",
     include=PYTHON,
     settings_files=_SETTINGS_FILES,
+    settings_args=_environment_args,
     unit_files=("mypy.ini", ".mypy.ini", *PYTHON_UNITS),
     is_configured_in=lambda folder: bool(_settings(folder)),
     is_whole_project=True,

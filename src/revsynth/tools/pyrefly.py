@@ -52,6 +52,8 @@ TOOL = Tool(
     include=PYTHON,
     install="pip install pyrefly",
     settings_files=("pyrefly.toml", "pyproject.toml"),
+    # Without settings it falls back on a preset that misses missing arguments and attributes.
+    settings_args=lambda folder: [] if _is_configured_in(folder) else ["--preset=default"],
     unit_files=PYTHON_UNITS,
     is_configured_in=_is_configured_in,
     is_whole_project=True,

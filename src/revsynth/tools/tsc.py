@@ -42,7 +42,8 @@ TOOL = Tool(
     include=("*.ts", "*.tsx", "*.mts", "*.cts"),
     is_suggested=True,
     install="npm install --save-dev typescript",
-    settings_files=("tsconfig*.json",),
+    # It says which files and libraries there are, so a change to it can break the build.
+    manifests=("tsconfig*.json",),
     needs_settings=True,
     argument_sets=_projects,
     unit_files=("tsconfig.json",),

@@ -24,6 +24,7 @@ SHARED_CACHE = "{shared-cache}"
 PYTHON = ("*.py", "*.pyi")
 PYTHON_UNITS = ("pyproject.toml", "setup.py", "setup.cfg")
 JAVASCRIPT = ("*.js", "*.jsx", "*.mjs", "*.cjs", "*.ts", "*.tsx", "*.mts", "*.cts", "*.vue")
+C_SOURCES = ("*.c", "*.cc", "*.cpp", "*.cxx")
 
 # "headed" text announces its format and may quote anything; "plain" text is only known by its lines' shape.
 ReaderKind = Literal["json", "headed", "plain"]
@@ -104,6 +105,8 @@ class Tool(Struct, frozen=True):
     include: tuple[str, ...] = ()
     # This matches the first line of a script that has no extension.
     shebang: str | None = None
+    # It reads the headers that its files include, and this is where it looks for them.
+    finds_headers: Literal["beside the file", "on the include path"] | None = None
     # It is the preset to recommend for its files when no linter reads them.
     is_suggested: bool = False
     # These are the patterns of the files that configure it.

@@ -1,0 +1,100 @@
+"""A change to one file that breaks another blocks with the default settings, under real linters."""
+
+import sys
+import venv
+
+import pytest
+
+LIBRARY = """\
+def more(x: int) -> None: ...
+def retyped(x: int) -> None: ...
+def gone() -> None: ...
+class Box:
+    size = 1
+"""
+CHANGED_LIBRARY = """\
+def more(x: int, y: int) -> None: ...
+def retyped(x: str) -> None: ...
+class Box: ...
+"""
+CALLER = """\
+from shop import library
+from shop.library import gone
+from shop.deleted import LIMIT
+library.more(1)
+library.retyped(1)
+print(library.Box().size, gone, LIMIT)
+"""
+OLD_FAULT = "static inline int old(void) { int a[2] = {0}; return a[2]; }\n"
+
+
+def places(report, severity=None):
+    assert {run["status"] for run in report["runs"]} == {"ok"}, report["runs"]
+    shown = (each for each in report["findings"] if severity in (None, each["severity"]))
+    return sorted({(each["file"], each["line"]) for each in shown})
+
+
+@pytest.mark.parametrize("checker", ["mypy", "pyright", "ty", "pyrefly"])
+def test_a_changed_signature_and_a_missing_name_block(repo, programs, checker):
+    programs.link(checker, *(["node"] if checker == "pyright" else []))
+    repo.write("shop/__init__.py", "")
+    repo.write("shop/library.py", LIBRARY)
+    repo.write("shop/deleted.py", "LIMIT = 1\n")
+    repo.write("shop/caller.py", CALLER)
+    repo.commit()
+    repo.write("shop/library.py", CHANGED_LIBRARY)
+    repo.git("rm", "-q", "shop/deleted.py")
+    report = repo.report("check", code=1)
+    assert places(report, "high") == [("shop/caller.py", line) for line in range(2, 7)]
+
+
+def test_a_mypy_from_elsewhere_finds_the_projects_packages(repo, programs):
+    programs.link("mypy")
+    repo.write(".gitignore", ".venv/\n")
+    repo.commit()
+    venv.create(repo.root / ".venv", symlinks=True)
+    packages = ".venv/lib/python{}.{}/site-packages".format(*sys.version_info)
+    repo.write(f"{packages}/installed/__init__.py", "SIZE = 1\n")
+    repo.write(f"{packages}/installed/py.typed", "")
+    repo.git("add", repo.write("main.py", "import installed\n\ninstalled.SIZE\ninstalled.COLOUR\n"))
+    repo.write("main.py", "")
+    assert places(repo.report("check", "--staged", code=1)) == [("main.py", 4)]
+
+
+def test_a_tsconfig_that_breaks_the_build_blocks(repo, programs):
+    programs.link("tsc", "node")
+    repo.write("tsconfig.json", {"compilerOptions": {"lib": ["es2015"], "types": []}})
+    repo.write("main.ts", "export const names = new Map();\n")
+    repo.commit()
+    repo.write("tsconfig.json", {"compilerOptions": {"lib": ["es5"], "types": []}})
+    assert places(repo.report("check", code=1)) == [("main.ts", 1)]
+
+
+def test_a_changed_header_is_checked_by_way_of_the_files_that_include_it(repo, programs):
+    programs.link("clang-tidy")
+    repo.write("src/compile_flags.txt", "-I../include\n")
+    repo.write("include/shop/price.h", "int total(int net);\n" + OLD_FAULT)
+    repo.write("src/all.h", "#include <shop/price.h>\n")
+    repo.write("src/cart.c", '#include "all.h"\nint sum(void) { return total(1); }\n')
+    repo.commit()
+    repo.report("check", "--all", "--fail-on", "never")
+    repo.git("add", repo.write("include/shop/price.h", "int total(int net, int tax);\n" + OLD_FAULT))
+    assert places(repo.report("check", code=1)) == [("src/cart.c", 2)]
+    repo.write("include/shop/price.h", "int total(int net);\n")
+    assert places(repo.report("check", "--staged", code=1)) == [("src/cart.c", 2)]
+
+
+def test_a_headers_old_fault_stays_old_and_its_new_one_shows(repo, programs):
+    programs.link("cppcheck")
+    repo.write("price.h", OLD_FAULT)
+    repo.write("cart.c", '#include "price.h"\n')
+    repo.commit()
+    repo.write("till.c", '#include "price.h"\n')
+    assert places(repo.report("check")) == []
+    repo.commit()
+    repo.write("price.h", OLD_FAULT + "static inline int fresh(void) { int b[3] = {0}; return b[5]; }\n")
+    repo.write("unused.h", "int unused(void);\n")
+    done = repo.run("check", "--fail-on", "medium", code=1)
+    assert "price.h:2" in done.stdout
+    assert "price.h:1" not in done.stdout
+    assert "no linter: unused.h." in done.stderr
