@@ -36,7 +36,7 @@ _Position = Annotated[int, Meta(ge=1)] | None
 
 WEIGHTS: Final[dict[Severity, int]] = {"critical": 4, "high": 3, "medium": 2, "low": 1}
 DEFAULT_CONFIDENCE: Final = 0.7
-# The code scanning category, within which one upload replaces another.
+# Within a code scanning category, one upload replaces another.
 DEFAULT_CATEGORY: Final = "revsynth"
 # AI reviewers that name no engine all count as this one, so that they cannot confirm each other.
 UNNAMED_ENGINE: Final = "ai"
@@ -117,13 +117,13 @@ class Finding(_Record, frozen=True):
     column: _Position = None
     end_line: _Position = None
     end_column: _Position = None
-    # The linter that `rule` belongs to, in lower case; None for an AI reviewer's finding.
+    # `rule` belongs to this linter, named in lower case. It is None for an AI reviewer's finding.
     tool: str | None = None
     rule: str | None = None
     id: str | None = None
-    # The source line as it was reviewed, stripped and shortened.
+    # This is the source line as it was reviewed, stripped and shortened.
     code: str | None = None
-    # An AI reviewer's own word for the severity. Only findings that have one can be in dispute.
+    # This is an AI reviewer's own word for the severity. Only findings that have one can be in dispute.
     judgement: str | None = None
     category: str | None = None
     title: str | None = None
@@ -135,7 +135,7 @@ class Finding(_Record, frozen=True):
     attack_example_language: str | None = None
     performance_impact: str | None = None
     learning: str | None = None
-    # The code that an AI reviewer says it is talking about.
+    # An AI reviewer says that it is talking about this code.
     quote: str | None = None
     help_url: str | None = None
     references: tuple[str, ...] = ()
@@ -163,7 +163,7 @@ class Finding(_Record, frozen=True):
     surroundings: Surroundings | None = None
     # The base of the change had it too. This says how it was recognised there.
     why_old: str | None = None
-    # Set when the finding is hidden whatever the merge's options are.
+    # If this is set, the finding is hidden whatever the merge's options are.
     hidden: HiddenReason | None = None
 
 
@@ -176,13 +176,13 @@ class Run(_Record, frozen=True):
     reason: str | None = None
     # Its failure is only a warning.
     optional: bool = False
-    # What `check` gave it; None for output that was produced elsewhere.
+    # `check` gave it this much. It is None for output that was produced elsewhere.
     scope: Scope | None = None
-    # (i, n): it saw only the i-th of n shares of the files.
+    # With (i, n), it saw only the i-th of n shares of the files.
     shard: tuple[int, int] | None = None
     missing_tests: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
-    # The input it was read from, for messages. Never stored: it would make reports depend on file names.
+    # Messages name this input. It is never stored, since reports would then depend on file names.
     source: str | None = None
 
 
@@ -194,7 +194,7 @@ class Issue(Struct, frozen=True, gc=False):
     confidence: float
     classification: Classification
     nature: Nature
-    # What it is about, in words that no model wrote: a concept or a linter's rule. Empty if neither is known.
+    # This is a concept or a linter's rule, so no model wrote it. It is empty if neither is known.
     topic: str
     fingerprint: str
     hidden: HiddenReason | None = None
@@ -258,7 +258,7 @@ class Issue(Struct, frozen=True, gc=False):
 class Review(Struct, frozen=True):
     """The result of a merge. No finding is dropped: each is in one of the shown or hidden issues."""
 
-    # Without their findings, which are in the issues.
+    # These come without their findings, which are in the issues.
     runs: tuple[Run, ...]
     issues: tuple[Issue, ...]
     hidden: tuple[Issue, ...]

@@ -22,7 +22,7 @@ from revsynth.tools.base.tool import Reader
 _ESCAPES = re.compile(r"\x1b\[8mha:[\w/+=]*|\x1b\]8;[^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b\[[0-9;]*[mK]")
 # Output that is cut short may end inside a UTF-8 character.
 _HALF_CHARACTER = re.compile(rb"(?:[\xc2-\xdf]|[\xe0-\xef][\x80-\xbf]?|[\xf0-\xf4][\x80-\xbf]{0,2})\Z")
-# What precedes JSON that a linter only quotes: indentation, the gutter of an excerpt, or a finding's place.
+# This precedes JSON that a linter only quotes: indentation, the gutter of an excerpt, or a finding's place.
 _QUOTING = re.compile(r"\s|\d+ *\||[^\s:]+:\d+(?::\d+)?: |[A-Z]+\d+ ")
 _XML = r"\s*<(?:\?xml|!DOCTYPE|[\w:-]+(?:\s[^<>]*)?>\s*<)"
 _JSON_START = r'\{\s*"|\[\s*\{'

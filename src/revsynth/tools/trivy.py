@@ -118,7 +118,7 @@ def _finding(
     )
 
 
-# For each type of finding: the key of its list in a target, and its reader.
+# Each type of finding has the key of its list in a target, and a reader.
 _READERS: dict[str, tuple[str, Callable[[Json, Json, Locator], Finding]]] = {
     "vulnerability": ("Vulnerabilities", _vulnerability),
     "misconfiguration": ("Misconfigurations", _misconfiguration),

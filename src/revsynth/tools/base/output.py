@@ -35,9 +35,9 @@ class InputSource:
     locator: Locator
     # The reviewer, for formats that name none.
     stem: str
-    # The engine that an envelope around the content gave away.
+    # An envelope around the content named this engine.
     envelope: str | None = None
-    # The engine that the user labelled the input with.
+    # The user labelled the input with this engine.
     label: str | None = None
 
     @property
