@@ -126,3 +126,18 @@ def test_many_comments_take_a_bounded_number_of_comparisons_each(monkeypatch):
     ]
     assert groups(*found) == [[n, n + 300] for n in range(300)]
     assert len(comparisons) < 30 * len(found)
+
+
+def test_like_titles_join_comments_that_go_on_differently():
+    ours = posted(
+        "`load_rates` is defined at the top of the module and again near its end, with a different default. Python "
+        "keeps the later definition, so the first is dead code that was probably left behind by a merge.",
+        title="Duplicate load_rates definition in the pricing module",
+    )
+    text = (
+        "Callers get whichever of the two definitions comes last in the file, and editing the other has no effect. "
+        "Also, `RATES_DIR` is created at import time, which is risky under test discovery."
+    )
+    theirs = posted(text, 90, "coderabbit", title="Remove the duplicated `load_rates()` definition.")
+    assert groups(ours, theirs) == [[0, 1]]
+    assert groups(ours, posted(text, 90, "coderabbit", title="Create the folder lazily.")) == [[0], [1]]

@@ -101,6 +101,7 @@ class Profile(Struct, frozen=True):
     lines: tuple[int, int] | None = None
     by_linter: bool = False
     is_posted: bool = False
+    title: str | None = None
 
 
 @lru_cache(maxsize=1024)
@@ -119,4 +120,5 @@ def profile_of(finding: Finding, book: RuleBook) -> Profile:
         lines=(finding.line, finding.end_line or finding.line) if finding.line else None,
         by_linter=finding.tool is not None,
         is_posted=finding.is_posted,
+        title=finding.title,
     )

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from revsynth.matching import rules
 from revsynth.matching.features import Features, features_of
-from revsynth.matching.profiles import Profile
+from revsynth.matching.profiles import Profile, wording_of
 
 WEIGHTS_PATH = Path(__file__).with_name("fitted") / "weights.json"
 
@@ -20,6 +20,8 @@ THRESHOLD = 0.6
 TOLD_APART = 0.0
 UNRELATED = 0.01
 _ONE_FAULT = 0.9
+# Like titles count only if the texts below them are at least this alike.
+_LEAST_FOR_TITLES = 0.1
 
 
 class Weights(Struct, frozen=True):
@@ -48,7 +50,16 @@ def score(one: Profile, other: Profile) -> float:
         return whole
     # Bots go on at length, each in its own direction, so their openings count as much as the whole.
     openings = features_of(replace(one, wording=ours.opening), replace(other, wording=theirs.opening))
-    return root_mean_square([whole, _predict(openings)])
+    titles = _score_titles(one, other) if whole >= _LEAST_FOR_TITLES else UNRELATED
+    return root_mean_square([whole, max(_predict(openings), titles)])
+
+
+def _score_titles(one: Profile, other: Profile) -> float:
+    """A title is a bot's own summary of its point. It is too short to say which file is meant."""
+    if not (one.title and other.title) or one.file != other.file:
+        return UNRELATED
+    one, other = replace(one, wording=wording_of(one.title)), replace(other, wording=wording_of(other.title))
+    return UNRELATED if rules.are_told_apart(one, other) else _predict(features_of(one, other))
 
 
 def root_mean_square(scores: list[float]) -> float:

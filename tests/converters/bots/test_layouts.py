@@ -40,6 +40,26 @@ COMMENTS = {
         "low",
     ),
     "coderabbit nitpick": (RABBIT, f"_🧹 Nitpick (assertive)_\n\n**{TITLE}**\n\n{TEXT}", TITLE, "low"),
+    "coderabbit shortcode": (RABBIT, f"_:broom: Nitpick (assertive)_\n\n**{TITLE}**\n\n{TEXT}", TITLE, "low"),
+    "coderabbit two kinds": (
+        RABBIT,
+        f"_🛠️ Refactor suggestion_\n\n_⚠️ Potential issue_\n\n**{TITLE}**\n\n{TEXT}",
+        TITLE,
+        "medium",
+    ),
+    "coderabbit effort alone": (RABBIT, f"_⚡ Quick win_\n\n**{TITLE}**\n\n{TEXT}", TITLE, "medium"),
+    "codex without an image": (
+        "chatgpt-codex-connector[bot]",
+        f"**[P0] {TITLE}**\n\n{TEXT}",
+        TITLE,
+        "critical",
+    ),
+    "codex under a heading": (
+        "chatgpt-codex-connector[bot]",
+        f"### Codex Security Review\n\n{CODEX_TITLE}\n\n{TEXT}",
+        TITLE,
+        "high",
+    ),
     "coderabbit bare": (RABBIT, f"**{TITLE}**\n\n{TEXT}", TITLE, "medium"),
     "copilot": ("Copilot", f"[nitpick] {TEXT}\n```suggestion\nx = 1\n```", None, "low"),
     "bugbot": (
@@ -171,6 +191,39 @@ SUMMARIES = {
         + folded("📜 Review details", PRAISE),
         "high",
     ),
+    "a section of a new name": (
+        RABBIT,
+        folded("🔮 Further notes (1)", folded("shop/cart.py (1)", ENTRY)),
+        "high",
+    ),
+    "a count that a remark follows": (
+        COPILOT,
+        folded(
+            "Suppressed comments (1)",
+            f"**Missed before (1)** — in old code.\n\n**shop/cart.py:10**\n* {TEXT}",
+        ),
+        "medium",
+    ),
+    "greptile without a count": (
+        "greptile-apps[bot]",
+        f'<h3>Comments Outside Diff</h3>\n\n- <img alt="P1" src="x"> **{TITLE}** '
+        f"`shop/cart.py:10` [▶](https://x)\n\n  {TEXT}",
+        "high",
+    ),
+    "bugbot": (
+        "cursor[bot]",
+        f"Found 1 issue.\n\n### {TITLE}\n\n**Low Severity**\n\n{TEXT}\n\n<!-- BUGBOT_BUG_ID: 1 -->\n\n"
+        "<!-- LOCATIONS START\nshop/cart.py#L10-L12\nLOCATIONS END -->",
+        "low",
+    ),
+    "bugbot collapsed": (
+        "cursor[bot]",
+        folded(
+            f"<h3>Bug: {TITLE}</h3>",
+            f"{TEXT}\n\n{folded('<code>shop/cart.py#L10-L12</code>', 'https://x')}\n\n[Fix in Cursor](https://x)",
+        ),
+        "medium",
+    ),
     "suppressed": (
         COPILOT,
         "Copilot generated no new comments.\n\n<details>\n<summary>Comments suppressed due to low confidence (1)"
@@ -217,7 +270,7 @@ SUMMARIES = {
     "codex": (
         "chatgpt-codex-connector[bot]",
         f"### 💡 Codex Review\n\nhttps://github.com/acme/shop/blob/0a1b/shop/cart.py#L10-L12\n{CODEX_TITLE}\n\n{TEXT}\n\n"
-        + folded("💬 About Codex in GitHub", "Reviews are triggered by you."),
+        + folded("\u2139\ufe0f About Codex in GitHub", "Reviews are triggered by you."),
         "high",
     ),
     "claude": ("claude[bot]", f"Additional findings:\n\n- 🟡 `shop/cart.py:10-12` — {TEXT}", "low"),
@@ -351,3 +404,36 @@ def test_a_bot_that_says_it_did_not_review_is_not_clean_until_it_does(login, bod
         review(login, "All is well.", submitted_at=f"2026-01-0{day}T00:00:00Z") for day in (1, 3)
     )
     assert [runs_of(other, refusal)[0].status for other in (earlier, later)] == ["partial", "ok"]
+
+
+@pytest.mark.parametrize(
+    ("login", "body"),
+    [
+        ("cursor[bot]", f"{TEXT}\n\n<!-- BUGBOT_BUG_ID: 1 -->"),
+        ("gemini-code-assist[bot]", f"Somewhere in the cart:\n\n![high](https://x/h.svg) {TEXT}"),
+        ("greptile-apps[bot]", f"### Comments Outside Diff\n\n{TEXT}"),
+    ],
+)
+def test_a_finding_in_an_unknown_layout_of_a_summary_is_noticed(login, body):
+    [run] = runs_of(review(login, body))
+    assert run.status == "partial"
+
+
+def test_an_entry_without_a_line_is_not_buried_in_the_one_before():
+    entries = "1. `a.py`, line 3\n\n   One.\n\n2. General comment\n\n   Two.\n\n**`+page.svelte`**\nThree."
+    found = findings_of(review("greptile-apps[bot]", folded("Comments Outside Diff (3)", entries)))
+    assert [(each.file, each.description) for each in found] == [
+        ("a.py", "One."),
+        (None, "Two."),
+        ("+page.svelte", "Three."),
+    ]
+
+
+def test_claude_s_prose_is_kept_beside_its_list():
+    body = "The lock in `a.py:3` is never released.\n\n- `b.py:9`: The name is misspelt."
+    assert [each.file for each in findings_of(review("claude[bot]", body))] == [None, "b.py"]
+
+
+def test_another_bot_s_priority_is_read():
+    [found] = findings_of(inline("other[bot]", f"P1: {TEXT}"))
+    assert (found.severity, found.description) == ("high", TEXT)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import dropwhile
 
 from revsynth.converters.bots import unknown
 from revsynth.converters.bots.markup import Block
@@ -14,7 +15,9 @@ _LOGIN = "claude[bot]"
 _DOT_OF_LEVEL: dict[object, str] = {"failure": "🔴", "warning": "🟡", "notice": "🟣"}
 _COUNTS = re.compile(r"bughunter-severity: *(\{[^{}]{0,200}\})")
 _WORDS = {"🔴": "Important", "🟡": "Nit", "🟣": "Pre-existing"}
-_DOT = re.compile(r"([🔴🟡🟣])\s*(?:(?:Important|Normal|Nit|Pre-existing) *(?:[:—\u2013-]|\n|$))?")
+_DOT = re.compile(
+    r"([🔴🟡🟣])\s*(?:(?:Important|Normal|Nit|Pre-existing) *(?:[:—\u2013-]|\n|$))?", re.IGNORECASE
+)
 
 
 def read_comment(blocks: list[Block]) -> Remark:
@@ -23,8 +26,14 @@ def read_comment(blocks: list[Block]) -> Remark:
 
 
 def read_summary(blocks: list[Block]) -> Summary:
-    remarks = [replace(read_comment(entry.blocks), place=entry.place) for entry in entries(blocks)]
-    return Summary(remarks) if remarks else unknown.read_summary(blocks)
+    """What comes before its list of places, or in place of one, has no fixed shape."""
+    listed = list(dropwhile(lambda block: not _names_a_line(block), blocks))
+    remarks = [replace(read_comment(entry.blocks), place=entry.place) for entry in entries(listed)]
+    return Summary([*unknown.read_summary(blocks[: len(blocks) - len(listed)]).remarks, *remarks])
+
+
+def _names_a_line(block: Block) -> bool:
+    return any(entry.place and entry.place.line for entry in entries([block]))
 
 
 def announced(check_text: str) -> int:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from revsynth.converters.bots.markup import Block, walk
 from revsynth.converters.bots.remarks import Bot, Remark, Summary, badge, titled_remark
-from revsynth.converters.bots.sections import entries
+from revsynth.converters.bots.sections import entries, warning_of_unread
 
 _LEVELS = "(critical|high|medium|low)"
 
@@ -19,7 +19,13 @@ def read_comment(blocks: list[Block]) -> Remark:
 def read_summary(blocks: list[Block]) -> Summary:
     levels = [blocks, *(block.children for block in walk(blocks))]
     found = (entry for level in levels for entry in entries(level) if entry.summary is None)
-    return Summary([replace(read_comment(entry.blocks), place=entry.place) for entry in found])
+    remarks = [
+        replace(read_comment(entry.blocks), place=entry.place)
+        for entry in found
+        if entry.place and entry.place.line
+    ]
+    badges = sum(badge([block], _LEVELS) is not None for block in walk(blocks))
+    return warning_of_unread(Summary(remarks), badges)
 
 
 _REFUSAL = re.compile(r"(?m)^> You have reached your daily quota limit")

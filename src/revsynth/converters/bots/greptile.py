@@ -4,7 +4,15 @@ import re
 from dataclasses import replace
 
 from revsynth.converters.bots.markup import Block
-from revsynth.converters.bots.remarks import Bot, Remark, Summary, badge, take_opening, titled_remark
+from revsynth.converters.bots.remarks import (
+    Bot,
+    Remark,
+    Summary,
+    badge,
+    take_opening,
+    take_priority,
+    titled_remark,
+)
 from revsynth.converters.bots.sections import read_sections
 
 # This leads the findings in its summary, which may be part of the pull request's description.
@@ -12,13 +20,14 @@ FINDINGS_MARKER = "greptile_failed_comments"
 
 # Its earlier comments have a kind in place of a badge.
 _KIND = re.compile(r"(logic|syntax|style):")
-_SECTION = re.compile(r"(?:comments outside diff|additional comments)[^\n(]*\(\d+\)", re.IGNORECASE)
+_SECTION = re.compile(r"comments outside diff\b|additional comments[^\n(]*\(\d+\)", re.IGNORECASE)
 
 
 def read_comment(blocks: list[Block]) -> Remark:
-    kind, rest = take_opening(blocks, _KIND)
+    priority, rest = take_priority(blocks)
+    kind, rest = take_opening(rest, _KIND)
     category = badge(blocks, "(security)") or (kind[1] if kind else None)
-    return replace(titled_remark(rest), category=category).rated(badge(blocks, "(P[0-3])"))
+    return replace(titled_remark(rest), category=category).rated(priority)
 
 
 def read_summary(blocks: list[Block]) -> Summary:

@@ -9,8 +9,10 @@ from revsynth.model import DEFAULT_CONFIDENCE, Location, Severity
 from revsynth.system.values import as_severity
 
 _BOILERPLATE_SECTION = re.compile(
-    r"\W*(?:(?:ai |agent )?prompts?\b|fix (?:all|it|this).* with|analysis chain|learnings?\b|tools$|references$"
-    r"|context used|additional locations|about \w+ in github|verification agent|ai instructions)",
+    # Unicode counts the information sign as a letter.
+    r"[\W\u2139]*(?:(?:ai |agent )?prompts?\b|fix (?:all|it|this).* with|analysis chain|learnings?\b|tools$|references$"
+    r"|context used|additional locations|about \w+ in github|ai instructions"
+    r"|verification (?:agent|successful|inconclusive))",
     re.IGNORECASE,
 )
 _FIX_SECTION = re.compile(r"\b(?:fix(?:es)?|suggest\w*|proposed|patch|diff|refactor\w*)\b", re.IGNORECASE)
@@ -18,11 +20,15 @@ _REASONING_SECTION = re.compile(r"\W*(?:extended reasoning|why this was flagged|
 _FOOTER = re.compile(
     r"-->$|\W*(?:useful\? react with|did we get this right\?|was this helpful\?|copilot uses ai\."
     r"|note: if this suggestion doesn.t match|(?:confirmed as )?addressed (?:in (?:commits? )?[0-9a-f]{7}|by @)"
-    r"|reviewed by cursor bugbot|triggered by (?:project|team|learned) rule|(?:context|rule) used:"
-    r"|sources?: (?:coding guidelines|learnings|path instructions|linters)|committable suggestion skipped)",
+    r"|reviewed by cursor bugbot|fix in (?:cursor|web)\b.{0,20}$|triggered by (?:project|team|learned) rule"
+    r"|(?:context|rule|knowledge base) used:"
+    r"|sources?: (?:coding guidelines|learnings|path instructions|linters|opengrep$|gitleaks$)"
+    r"|reference id:|committable suggestion skipped)",
     re.IGNORECASE,
 )
 _LONGEST_TITLE = 300
+_PRIORITY = re.compile(r"\[(P[0-3])\]|(P[0-3]):")
+PRIORITY_BADGE = r"(P[0-3])(?: Badge)?"
 
 
 @dataclass(frozen=True)
@@ -140,6 +146,12 @@ def badge(blocks: Iterable[Block], pattern: str) -> str | None:
     """The first group of the first image's `alt` text that matches."""
     matches = (re.fullmatch(pattern, alt, re.IGNORECASE) for block in blocks for alt in block.badges)
     return next((found[1] for found in matches if found), None)
+
+
+def take_priority(blocks: Sequence[Block]) -> tuple[str | None, list[Block]]:
+    """P0 to P3, from a badge or from the first word, and the blocks without it."""
+    word, rest = take_opening(blocks, _PRIORITY)
+    return badge(blocks, PRIORITY_BADGE) or (word and (word[1] or word[2])), rest
 
 
 def is_boilerplate(block: Block) -> bool:

@@ -15,7 +15,11 @@ def read_comment(blocks: list[Block]) -> Remark:
     first = opening(rest)
     if kind is None or first is None:
         return plain_remark(blocks)
-    remark = plain_remark([block for block in rest if block is not first], " ".join(first.text.split()))
+    # A sentence that only announces a list is no title.
+    if first.plain.endswith(":"):
+        remark = plain_remark(rest)
+    else:
+        remark = plain_remark([block for block in rest if block is not first], " ".join(first.text.split()))
     category = "security" if kind[1] == "security" else kind[2]
     # Its other kinds say nothing of how severe a finding is.
     return replace(remark, category=category).rated(kind[1] if kind[1] in ("nitpick", "question") else None)

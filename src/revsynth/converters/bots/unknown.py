@@ -3,9 +3,14 @@
 import re
 
 from revsynth.converters.bots.markup import Block
-from revsynth.converters.bots.remarks import Bot, Summary, plain_remark
+from revsynth.converters.bots.remarks import Bot, Remark, Summary, plain_remark, take_priority
 
 _NAMES_A_LINE = re.compile(r"(?<![\w./@:-])[\w./-]{1,200}\.[a-z]\w{0,9}(?::|#L)\d")
+
+
+def read_comment(blocks: list[Block]) -> Remark:
+    priority, rest = take_priority(blocks)
+    return plain_remark(rest).rated(priority)
 
 
 def read_summary(blocks: list[Block]) -> Summary:
@@ -15,4 +20,4 @@ def read_summary(blocks: list[Block]) -> Summary:
 
 
 def bot_named(login: str) -> Bot:
-    return Bot(login, (login,), plain_remark, read_summary)
+    return Bot(login, (login,), read_comment, read_summary)
