@@ -83,7 +83,7 @@ def posted(review, tree, commit):
 
 
 @pytest.mark.usefixtures("ruff")
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, 2, 9, 11, 14])
 def test_the_hook_the_baseline_the_editor_and_the_follow_up_agree(repo, seed, tmp_path):
     def shown(*args):
         return {each["fingerprint"] for each in repo.report("check", *args, code=None)["findings"]}

@@ -38,10 +38,9 @@ def test_a_line_is_followed_and_never_to_its_twin(new, line):
     assert followed(FIRST + SECOND, new, 3) == (line, line)
 
 
-def test_a_line_without_a_twin_may_be_pasted_anywhere_unless_it_is_short():
+def test_a_line_that_turns_up_alone_in_other_code_is_not_the_one_deleted():
     body = "def f():\n" + "".join(f"    step({n})\n" for n in range(9))
-    assert followed("run(the, command)\n" + body, body + "    run(the, command)", 1)[0] == 11
-    assert followed("pass\n" + body, body + "    pass", 1) == (None, None)
+    assert followed("run(the, command)\n" + body, body + "    run(the, command)", 1) == (None, None)
 
 
 def test_twins_keep_their_order_when_only_their_code_is_known():

@@ -43,7 +43,6 @@ def follow_lines(file: str, old: Sequence[str], new: Sequence[str], flagged: Col
         if line in doubtful and (code := before.surroundings(number))
     }
     found = _found(list(places.values()), after, may_rewrap=not is_typed or len(old) != len(new))
-    found = [now or _pasted(place, before, after) for place, now in zip(places.values(), found, strict=True)]
     settled = {diff.survivors.get(line) for line in flagged if line not in places}
     lines = ((line, new_part[now - 1]) for line, now in zip(places, found, strict=True) if now)
     moved = {line: now for line, now in lines if now not in settled}
@@ -58,11 +57,13 @@ def present_lines(findings: Sequence[Finding], file: str, sources: Sources) -> l
     In a notebook, lines are those of its code.
     """
     lines = sources.lines_of(file)
+    # Outlining is slow. If every line is where it was, only a twin may have taken one's place.
+    has_changed = not all(stands_in(lines, finding) for finding in findings if finding.line)
     doubtful = {
         (finding.line, code): Place.of(code, file, None)
         for finding in sorted(findings, key=lambda finding: finding.line or 0)
         if (code := finding.surroundings)
-        and (code.copies > 1 or code.has_twin or not stands_in(lines, finding))
+        and (has_changed or code.copies > 1 or code.has_twin or finding.cell)
     }
     found = _found(list(doubtful.values()), sources.outline(file), may_rewrap=True) if doubtful else []
     by_place: dict[object, int | None] = dict(zip(doubtful, found, strict=True))
@@ -73,14 +74,6 @@ def present_lines(findings: Sequence[Finding], file: str, sources: Sources) -> l
         else by_code.get((each.line, each.code), each.line)
         for each in findings
     ]
-
-
-def _pasted(place: Place, before: Outline, after: Outline) -> int | None:
-    """A line without a twin may have been cut and pasted anywhere. A short one may have been written anew."""
-    lines = after.lines_like(place)
-    return (
-        lines[0] if len(lines) == len(before.lines_like(place)) == 1 and place.words.bit_count() > 2 else None
-    )
 
 
 def _found(places: Sequence[Place], outline: Outline, *, may_rewrap: bool) -> list[int | None]:
