@@ -100,10 +100,12 @@ def warn_about_missing_linters(presets: Sequence[str]) -> None:
 
 def warn_about_silencers(project: Project, target: "Target") -> None:
     from revsynth.reports import silencing
-    from revsynth.service.silencing import added_silencers
+    from revsynth.service.silencing import added_silencers, unstaged_silencers
 
     if silencers := added_silencers(project, target):
         say(silencing.as_text(silencers), level="warning")
+    if unstaged := unstaged_silencers(project, target):
+        say(silencing.as_text(unstaged, "Edits that are not staged"), level="warning")
 
 
 def warn_about(outcome: Outcome) -> None:

@@ -8,6 +8,7 @@ from revsynth.reports.markdown_text import inline_code
 from revsynth.reports.wording import count, one_line
 
 _MOST_LISTED = 20
+_CHANGE = "This change"
 
 
 @dataclass(frozen=True)
@@ -22,9 +23,9 @@ class Silencer:
     reason: str | None = None
 
 
-def as_text(silencers: Sequence[Silencer]) -> str:
+def as_text(silencers: Sequence[Silencer], cause: str = _CHANGE) -> str:
     lines = [f"  {each.kind}  {_place(each)}  {_words(each)}" for each in silencers[:_MOST_LISTED]]
-    return "\n".join([_heading(silencers), *lines, *(f"  {more}" for more in _rest(silencers))])
+    return "\n".join([_heading(silencers, cause), *lines, *(f"  {more}" for more in _rest(silencers))])
 
 
 def as_markdown(silencers: Sequence[Silencer]) -> str:
@@ -36,8 +37,8 @@ def as_markdown(silencers: Sequence[Silencer]) -> str:
     return "\n".join(f"> {line}" for line in block)
 
 
-def _heading(silencers: Sequence[Silencer]) -> str:
-    return f"This change can silence issues in {count(len(silencers), 'place')}:"
+def _heading(silencers: Sequence[Silencer], cause: str = _CHANGE) -> str:
+    return f"{cause} can silence issues in {count(len(silencers), 'place')}:"
 
 
 def _place(silencer: Silencer) -> str:

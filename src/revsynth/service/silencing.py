@@ -11,7 +11,7 @@ from revsynth.reports.silencing import Silencer
 from revsynth.service.project import Project
 from revsynth.source.globs import matches
 from revsynth.source.ignore_comments import added_ignore_comments
-from revsynth.source.target import Target
+from revsynth.source.target import INDEX, Target
 from revsynth.store.baseline import parse_baseline
 from revsynth.system.git import Git
 
@@ -40,6 +40,22 @@ def added_silencers(project: Project, target: Target) -> list[Silencer]:
         [e for e in entries if e.kind == kind] for kind in ("dismissal", "baseline entry")
     )
     return [*_changed_settings(before, after), *dismissals, *comments, *accepted]
+
+
+def unstaged_silencers(project: Project, target: Target) -> list[Silencer]:
+    """A staged check obeys the work tree's settings and baseline, although the commit will lack their edits."""
+    if target.revision != INDEX or not target.change:
+        return []
+    baseline = posixpath.normpath(project.config.baseline)
+    saved = _version(project, None, [*CONFIG_FILES, baseline])
+    if _settings(saved)[0] is None and baseline not in saved:
+        return []
+    staged = _version(project, INDEX, list(saved))
+    if staged == saved:
+        return []
+    # Settings that git does not track at all are somebody's own.
+    settings = _changed_settings(staged, saved) if _settings(saved)[0] in staged else ()
+    return [*settings, *(_entries(saved, baseline) - _entries(staged, baseline)).elements()]
 
 
 def _version(project: Project, revision: str | None, paths: list[str]) -> _Files:
