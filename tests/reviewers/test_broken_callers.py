@@ -98,3 +98,57 @@ def test_a_headers_old_fault_stays_old_and_its_new_one_shows(repo, programs):
     assert "price.h:2" in done.stdout
     assert "price.h:1" not in done.stdout
     assert "no linter: unused.h." in done.stderr
+
+
+TSCONFIG = {"compilerOptions": {"module": "preserve", "allowJs": True, "lib": ["es5"], "types": []}}
+
+
+@pytest.mark.parametrize("checker", ["mypy", "ty"])
+def test_a_unit_that_has_the_changed_one_as_an_editable_install_is_checked(repo, programs, checker):
+    programs.link(checker)
+    repo.write(".gitignore", ".venv/\n")
+    repo.write("lib/pyproject.toml", '[project]\nname = "shop_lib"\n')
+    repo.write("lib/src/shop/__init__.py", "def total(net: int) -> None: ...\n")
+    repo.write("lib/src/shop/py.typed", "")
+    repo.write("app/pyproject.toml", '[project]\nname = "app"\ndependencies = ["shop-lib>=1"]\n')
+    repo.write("app/main.py", "from shop import total\n\ntotal(1)\nold\n")
+    repo.write("apart/pyproject.toml", '[project]\nname = "apart"\n')
+    repo.write("apart/main.py", "old\n")
+    repo.commit()
+    venv.create(repo.root / "app/.venv", symlinks=True)
+    packages = "app/.venv/lib/python{}.{}/site-packages".format(*sys.version_info)
+    repo.write(f"{packages}/shop.pth", f"{repo.root}/lib/src\n")
+    repo.write("lib/src/shop/__init__.py", "def total(net: int, tax: int) -> None: ...\n")
+    report = repo.report("check", code=1)
+    assert places(report) == [("app/main.py", 3)]
+    assert [each["members"][0]["file"] for each in report["hidden"]] == ["app/main.py"]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "path"),
+    [({"dependencies": {"@shop/lib": "*"}}, "@shop/lib"), ({"dependencies": {"x": "file:../lib"}}, "../lib")],
+)
+def test_a_package_that_uses_the_changed_one_is_checked(repo, programs, manifest, path):
+    programs.link("tsc", "node")
+    repo.write(".gitignore", "node_modules/\n")
+    repo.write("lib/package.json", {"name": "@shop/lib", "types": "index.ts"})
+    repo.write("lib/index.ts", "export const total = 1;\n")
+    repo.write("app/package.json", manifest)
+    repo.write("app/main.ts", f'import {{ total }} from "{path}";\n')
+    for unit in ("lib", "app"):
+        repo.write(f"{unit}/tsconfig.json", TSCONFIG)
+    (repo.root / "node_modules/@shop").mkdir(parents=True)
+    (repo.root / "node_modules/@shop/lib").symlink_to("../../lib")
+    repo.commit()
+    repo.write("lib/index.ts", "export const sum = 1;\n")
+    assert places(repo.report("check", code=1)) == [("app/main.ts", 1)]
+
+
+def test_javascript_that_typescript_imports_is_part_of_its_unit(repo, programs):
+    programs.link("tsc", "node")
+    repo.write("tsconfig.json", TSCONFIG)
+    repo.write("price.js", "export const total = 1;\n")
+    repo.write("main.ts", 'import { total } from "./price";\n')
+    repo.commit()
+    repo.write("price.js", "export const sum = 1;\n")
+    assert places(repo.report("check", code=1)) == [("main.ts", 1)]

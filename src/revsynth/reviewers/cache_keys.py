@@ -56,7 +56,7 @@ class CacheKeys:
         folder = Path(os.path.normpath(root / self._unit.folder)).relative_to(top).parts
         inside = "".join(f"{name}/" for name in folder)
         kinds = (*tool.include, *(linter.settings.include or ()), *ANY_SETTINGS, *linter.set_up_patterns)
-        kinds += HEADERS if tool.finds_headers else ()
+        kinds += HEADERS if tool.finds_headers else tool.also_reads
 
         def is_its_kind(path: str) -> bool:
             return matches(path, kinds)

@@ -16,6 +16,7 @@ from msgspec.structs import replace
 from revsynth.converters.reading import read_output
 from revsynth.errors import RevsynthError
 from revsynth.model import Finding, Run
+from revsynth.reviewers.installation import import_paths_into
 from revsynth.reviewers.linters import Linter, folders_around
 from revsynth.reviewers.outcome import combine_runs, with_exit_status, without_repeats
 from revsynth.reviewers.runner import Runner
@@ -46,6 +47,7 @@ def call_linter(linter: Linter, unit: Unit, version: Version, runner: Runner) ->
         env = {name: with_caches(value) for name, value in tool.env}
         # A tool finds the unit's packages and helpers through PATH, as pyright finds its Python.
         env["PATH"] = os.pathsep.join([*runner.own_bins(unit.folder), *os.get_exec_path()])
+        env |= import_paths_into(tree.root, linter, unit.folder, runner)
         shares = tool.separate([path_from(unit.folder, file, tree) for file in unit.files], cwd)
         commands = (_command(linter, unit, more, version, runner) for more in tool.argument_sets(cwd))
         batches = [batch for each in commands for batch in _with_files(list(map(with_caches, each)), shares)]

@@ -9,6 +9,7 @@ from revsynth.errors import RevsynthError
 from revsynth.reviewers.linters import Linter
 from revsynth.reviewers.runner import Runner
 from revsynth.source.digests import digest_of, digests_under
+from revsynth.source.globs import matches
 from revsynth.source.tree import find_root
 
 _SECONDS_FOR_VERSION = 30
@@ -45,17 +46,47 @@ def installation_of(linter: Linter, folder: str, runner: Runner) -> list[object]
 
 def outside_sources(linter: Linter, folder: str, runner: Runner) -> list[Path]:
     """The folders outside the repository that Python imports from, such as those of editable installs."""
-    program = runner.find(linter.tool.command[0], folder) or ""
-    places = [
+    named = (each for name in _path_variables(linter) for each in _folders_in(name) if os.path.isabs(each))
+    places = [*_editable_installs(linter, folder, runner), *map(Path, named)]
+    return [each for each in places if not each.resolve().is_relative_to(find_root(runner.home))]
+
+
+def import_paths_into(copy: Path, linter: Linter, folder: str, runner: Runner) -> dict[str, str]:
+    """Variables that have Python import the repository's own packages from `copy`, another version of it.
+
+    An editable install leads to the work tree, where the base would meet today's code and share its faults.
+    """
+    source, copy = find_root(runner.home), find_root(copy)
+    if source == copy or linter.tool.inputs == "file" or not matches("any.py", linter.tool.include):
+        return {}
+
+    def moved(place: str | Path) -> str | None:
+        real = Path(os.path.realpath(place))
+        is_own = os.path.isabs(place) and real.is_relative_to(source)
+        return str(copy / real.relative_to(source)) if is_own else None
+
+    paths = {name: [moved(each) or each for each in _folders_in(name)] for name in _path_variables(linter)}
+    paths["PYTHONPATH"] += filter(None, map(moved, _editable_installs(linter, folder, runner)))
+    return {name: os.pathsep.join(places) for name, places in paths.items() if places}
+
+
+def _editable_installs(linter: Linter, folder: str, runner: Runner) -> list[Path]:
+    program = runner.find(linter.tool.command[0], folder)
+    return [
         each / line
-        for each in _sites(program, folder, runner)
+        for each in (_sites(program, folder, runner) if program else ())
         for record in sorted(each.glob("*.pth"))
         for line in record.read_text(errors="replace").splitlines()
         if line and not line.startswith(("#", "import"))
     ]
-    for name in ("PYTHONPATH", f"{linter.tool.name.upper()}PATH"):
-        places += map(Path, filter(os.path.isabs, os.environ.get(name, "").split(os.pathsep)))
-    return [each for each in places if not each.resolve().is_relative_to(find_root(runner.home))]
+
+
+def _path_variables(linter: Linter) -> tuple[str, str]:
+    return "PYTHONPATH", f"{linter.tool.name.upper()}PATH"
+
+
+def _folders_in(variable: str) -> list[str]:
+    return list(filter(None, os.environ.get(variable, "").split(os.pathsep)))
 
 
 def _script_of(program: Path) -> tuple[str, bytes]:

@@ -113,7 +113,11 @@ class Linter(Struct, frozen=True):
 
     def may_run_for(self, files: Sequence[str], runner: Runner) -> bool:
         """A quick guess from names alone, for when the version under review is not on disk yet."""
-        patterns = (*(self.settings.include or self.tool.include), *self.set_up_patterns)
+        patterns = (
+            *(self.settings.include or self.tool.include),
+            *self.set_up_patterns,
+            *self.tool.also_reads,
+        )
         folders = {file.rpartition("/")[0] for file in matching(files, patterns)}
         return any(not self.is_detected or runner.find(self.tool.command[0], each) for each in folders)
 

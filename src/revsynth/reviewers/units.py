@@ -72,7 +72,7 @@ def whole_units(linter: Linter, folders: set[str], version: Version) -> list[Uni
 
 def bearing_on(linter: Linter, files: Sequence[str], tree: SourceTree) -> list[str]:
     """Those of `files` whose change can change what a whole-project tool finds."""
-    return [*linter.among(files, tree), *matching(files, linter.set_up_patterns)]
+    return [*linter.among(files, tree), *matching(files, (*linter.set_up_patterns, *linter.tool.also_reads))]
 
 
 def unit_finder(linter: Linter, tree: SourceTree) -> Callable[[str], str]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from revsynth.model import Run
+from revsynth.reviewers.dependents import dependents
 from revsynth.reviewers.linters import Linter
 from revsynth.reviewers.linting import Linting
 from revsynth.reviewers.units import Unit, units_for
@@ -35,7 +36,10 @@ class Assignment(Struct, frozen=True):
 def for_linters(state: CheckState) -> list[Assignment]:
     assignments = []
     for linter in state.linters:
-        if units := units_for(linter, state.files, state.touched, state.version, state.runner):
+        touched = state.touched
+        if state.target.change is not None:
+            touched += dependents(linter, touched, state.version, state.runner)
+        if units := units_for(linter, state.files, touched, state.version, state.runner):
             linting = Linting(linter, state.version, state.runner, state.cache, linter.tool.inputs)
             linting.prepare(units)
             read = dict.fromkeys(file for unit in units for file in (*unit.files, *unit.headers))

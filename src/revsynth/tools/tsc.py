@@ -5,7 +5,7 @@ from pathlib import Path
 
 from revsynth.system.files import decode
 from revsynth.tools.base.layouts import FILE, LINE_AND_COLUMN, POSITION_IN_BRACKETS
-from revsynth.tools.base.tool import CACHE, LogStyle, Tool
+from revsynth.tools.base.tool import CACHE, JAVASCRIPT, LogStyle, Tool
 
 # Bundlers and task runners put these before its lines, such as `ERROR in ` and `web:build: `.
 _LEAD = r"(?:ERROR in |\S{1,200}(?: [\w:-]{1,50})?: {1,9})?"
@@ -44,6 +44,8 @@ TOOL = Tool(
     install="npm install --save-dev typescript",
     # It says which files and libraries there are, so a change to it can break the build.
     manifests=("tsconfig*.json",),
+    package_files=("package.json",),
+    also_reads=(*JAVASCRIPT, "*.json"),
     needs_settings=True,
     argument_sets=_projects,
     unit_files=("tsconfig.json",),

@@ -114,6 +114,10 @@ class Tool(Struct, frozen=True):
     # These describe the code and its dependencies, as `go.mod` does. The base is linted with its own
     # manifests, but with today's settings.
     manifests: tuple[str, ...] = ()
+    # These name a unit's package and the packages that it uses, where its settings and manifests do not.
+    package_files: tuple[str, ...] = ()
+    # Its files may import these too, so a change to one has a whole-project tool check the unit.
+    also_reads: tuple[str, ...] = ()
     # It only runs where one of its settings files or manifests is, in the unit or above it.
     needs_settings: bool = False
     # These arguments point it to the project's settings, where it would not look by itself.
