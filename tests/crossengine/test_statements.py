@@ -42,6 +42,27 @@ def test_the_documented_blind_spots(pair, seen_as):
     assert relation(*pair.split(" | ")) == seen_as
 
 
+@pytest.mark.parametrize(
+    "pair",
+    [
+        "All replicas acknowledge a write | A majority of replicas acknowledge a write",
+        "The driver supports pipelining | The driver will support pipelining",
+        "The driver is thread-safe | The driver might be thread-safe",
+        "The endpoint is /v1/users | The endpoint is /v1/user",
+        "Pass -v to print the version | Pass -V to print the version",
+        "The job runs every Monday | The job runs every other Monday",
+        "The limit is 100 requests per second | The limit is 100 requests",
+        "Both keys are required | Either key is required",
+        "The client sends a token | The client gets a token",
+        "The bug was fixed in 1.2.3 | The bug was fixed in 1.2.3-rc1",
+        "The date is 2024-03-05 | The date is 2024-05-03",
+        "The ratio is 2:1 | The ratio is 1:2",
+    ],
+)
+def test_a_small_difference_that_changes_the_claim_is_no_agreement(pair):
+    assert relation(*pair.split(" | ")) != "agree"
+
+
 @pytest.mark.parametrize("name", ["tuned.toml", "held_out.toml"])
 def test_no_pair_is_reversed_and_most_are_recognised(name):
     seen = [(label, relation(*pair.split(" | ")), pair) for label, pair in pairs_in(name)]

@@ -71,10 +71,14 @@ def align(one: str, other: str) -> tuple[Side, Side, list[Pair]]:
 
 
 def _is_match(one: Word, other: Word) -> bool:
+    if one.literal and other.literal:
+        return one.literal == other.literal
     return is_equal(one.quantity, other.quantity) if one.quantity and other.quantity else one.key == other.key
 
 
 def _side(sentence: Sentence, shared: list[Word]) -> Side:
     """A word that merely repeats a shared one is not extra."""
-    senses = {word.sense for word in shared}
-    return Side(sentence, shared, [word for word in sentence.content if word.sense not in senses])
+    said = {(word.sense, literal) for word in shared for literal in (word.literal, None)}
+    return Side(
+        sentence, shared, [word for word in sentence.content if (word.sense, word.literal) not in said]
+    )

@@ -23,7 +23,8 @@ _FORCES = (
         ("must", "always", "all", "every", "default", "guaranteed", "guarantees"),
         ("may", "might", "can", "could", "should"),
     ),
-    (("and",), ("or",)),
+    (("and", "both"), ("or", "either")),
+    (("sends", "gives", "provides", "offers", "returns"), ("gets", "takes", "uses")),
     (("was", "were", "has", "have"), ("will",)),
     (("is", "are"), ("was", "were")),
 )
@@ -120,7 +121,11 @@ def _changes_claim(side: Side, word: Word) -> bool:
         for each in side.shared
     )
     takes_place = is_head or (sentence.text_at(word.position + 1) == "of" and bool(preposition))
-    return (takes_place and not word.quantity) or preposition == "per" or sentence.may_be_verb(word)
+    # In "100 requests a second", the second makes a rate of the number.
+    is_rate = bool(word.quantity) and any(each.quantity and each.position in phrase for each in side.shared)
+    return (
+        (takes_place and not word.quantity) or is_rate or preposition == "per" or sentence.may_be_verb(word)
+    )
 
 
 def _are_unrelated_details(ours: Side, theirs: Side) -> bool:

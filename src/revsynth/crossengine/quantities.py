@@ -84,7 +84,9 @@ def quantity_of(found: re.Match[str]) -> Quantity:
     unit = _UNITS.get((found["unit"] or "").lower())
     if unit is None or digits.count(".") > 1:
         return Quantity(re.sub(r"(?:\.0)+$", "", digits), "year" if _YEAR.fullmatch(found[0]) else "")
-    amounts = frozenset(Decimal(digits) * size for size in unit[1])
+    # A megabit is Mb, and a megabyte is MB.
+    bits = 8 if re.fullmatch("[KMGT]i?b", found["unit"]) else 1
+    amounts = frozenset(Decimal(digits) * size / bits for size in unit[1])
     return Quantity(digits, unit[0], amounts) if unit[0] else Quantity(str(int(min(amounts))))
 
 

@@ -40,9 +40,11 @@ PREPOSITIONS = frozenset(
 )
 CONDITIONS = frozenset(("when", "whenever", "if", "because"))
 
+# A ratio, a time, a date and a pre-release are each one word, since the order of their parts matters.
+_FIGURE = r"\d{1,9}(?::\d{1,9})+|\d{1,4}[-/]\d\d?[-/]\d{1,4}|v?\d[\d.]{2,20}-(?:rc|alpha|beta|dev|pre)\w*"
 _TOKEN = re.compile(
-    rf"`(?P<code>[^`\n]{{1,80}})`|{QUANTITY}|'s\b"
-    r"|(?P<name>(?<!\S)(?:--?|[~.]{0,2}/|[.$@])\w[\w./-]*(?<!\.)|\w+(?:[._]\w+)+|\w+(?:\+\+|#))"
+    rf"`(?P<code>[^`\n]{{1,80}})`|(?P<figure>{_FIGURE})|{QUANTITY}|'s\b"
+    r"|(?P<name>\bO\([^()\n]{1,30}\)|(?<!\S)(?:--?|[~.]{0,2}/|[.$@])\w[\w./-]*(?<!\.)|\w+(?:[._]\w+)+|\w+(?:\+\+|#))"
     r"|\w+|[,;:(]|[.!?](?= )|[<>=!&|*+^~$\u20ac\u00a3]+"
 )
 # SHA256 and SHA-256 are one name.
@@ -80,6 +82,8 @@ class Word:
     clause: int = 0
     # This is None before the negation of its clause, where the word is only what the clause is about.
     is_negated: bool | None = False
+    # Code, a flag or a path is the same as another only if it is spelled the same.
+    literal: str | None = None
 
     @property
     def key(self) -> str:
@@ -169,21 +173,24 @@ def acronyms_in(text: str) -> frozenset[str]:
 def _words_of(token: re.Match[str], position: int) -> list[Word]:
     known, written = vocabulary(), token["code"] or token[0]
     text = written.lower().removesuffix("()")
+    is_literal = token["code"] or (token["name"] and not written[0].isalnum())
+    literal = written.removesuffix("()").rstrip("/") if is_literal else None
     if token["digits"]:
         return [Word(text, "content", Sense(f"#{text}"), position, quantity=quantity_of(token))]
     if acronym := re.fullmatch(r"([A-Z]{2,})s?", written):
         # A stemmer would make HTTP of HTTPS.
         name = acronym[1].lower()
-        if name not in known.negations | known.grammar:
+        if name not in known.negations | known.grammar or name in ("all", "any"):
             key = name if name.endswith("s") else known.sense_of(name).key
-            return [Word(text, "content", Sense(key), position, is_name=True)]
-    if token["code"] or token["name"]:
-        return [Word(text, "content", known.sense_of(text), position, is_name=True)]
+            return [Word(text, "content", Sense(key), position, is_name=True, literal=literal)]
+    if token["code"] or token["name"] or token["figure"]:
+        return [Word(text, "content", known.sense_of(text), position, is_name=True, literal=literal)]
     is_name = not written[1:].islower() and len(written) > 1 if position == 0 else not written.islower()
     if text in known.negations and not (position and written == "None"):
         return [Word(text, "negation", Sense(text), position)]
-    # A capital letter on its own names something, as in "plan A".
-    if (text in known.grammar and not (position and len(text) == 1 and is_name)) or text in ",;:.(!?":
+    # A capital letter on its own names something, as in "plan A", and May is a month.
+    is_named = position and is_name and (len(text) == 1 or written == "May")
+    if (text in known.grammar and not is_named) or text in ",;:.(!?":
         return [Word(text, "grammar", Sense(text), position)]
     sense = known.sense_of(text)
     if not sense.is_reversed and (prefixed := _NEGATIVE_PREFIX.fullmatch(text)):

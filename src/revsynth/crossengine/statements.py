@@ -1,5 +1,6 @@
 """Find which of several engines' statements say the same, and which contradict each other."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -43,7 +44,7 @@ def claims_of(statements: Sequence[Statement]) -> list[Claim]:
     engines = sorted({statement.engine for statement in statements})
     contradictions: dict[tuple[Claim, Claim], str] = {}
     for place, (engine, text) in enumerate(statements):
-        key = " ".join(text.casefold().split()).rstrip(".")
+        key = " ".join(map(_folded, text.split())).rstrip(".")
         if key not in by_text:
             words = dict.fromkeys(word.key for word in sentence_of(text[:LONGEST_STATEMENT]).content)
             mentions = [by_word[other, word] for other in engines if other != engine for word in words]
@@ -72,6 +73,11 @@ def without_repeats(statements: Sequence[Statement]) -> list[tuple[str, set[str]
         (max((statements[place].text for place in claim.places), key=len), claim.engines)
         for claim in claims_of(statements)
     ]
+
+
+def _folded(word: str) -> str:
+    """Case matters in code, flags and units: `-v` is not `-V`, nor Mb MB."""
+    return word.casefold() if word[0].isalpha() and not re.match("[KMGT]i?b\\b", word) else word
 
 
 def _likeliest(mentions: list[list[Claim]], engine: str) -> list[Claim]:
