@@ -152,3 +152,17 @@ def test_javascript_that_typescript_imports_is_part_of_its_unit(repo, programs):
     repo.commit()
     repo.write("price.js", "export const sum = 1;\n")
     assert places(repo.report("check", code=1)) == [("main.ts", 1)]
+
+
+@pytest.mark.parametrize(
+    ("options", "code", "place"), [({}, "let x = ;\n", "old.ts"), ({"types": ["absent"]}, "", "its settings")]
+)
+def test_an_old_error_that_stops_the_compiler_is_named(repo, programs, options, code, place):
+    programs.link("tsc", "node")
+    repo.write("tsconfig.json", {"compilerOptions": TSCONFIG["compilerOptions"] | options})
+    repo.write("old.ts", code)
+    repo.commit()
+    repo.write("fresh.ts", "missing();\n")
+    assert (
+        f"tsc may have missed issues, since it stops at a hidden error in {place}" in repo.run("check").stderr
+    )

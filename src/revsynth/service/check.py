@@ -11,7 +11,7 @@ from revsynth.reviewers.parallel import Progress, run_all
 from revsynth.service import assignments
 from revsynth.service.assignments import Assignment
 from revsynth.service.check_state import CheckState, Request, check_state
-from revsynth.service.coverage import untaken, untaken_warning
+from revsynth.service.coverage import halt_warnings, untaken, untaken_warning
 from revsynth.service.pipeline import Outcome
 from revsynth.service.project import Project
 from revsynth.service.storing import load_store, store_check
@@ -52,6 +52,7 @@ def review_target(project: Project, target: Target, request: Request, on_progres
         gaps = [*state.warnings, *_untaken_warnings(work, state)]
         work, runs, context = _run_reviewers(work, state, on_progress)
         outcome = outcome_of(runs, linters, state, on_progress)
+        gaps += halt_warnings(outcome.review.hidden, linters)
         is_stored = runs and not request.is_untrusted
         troubles = store_check(list(outcome.runs), work, linters, state) if is_stored else []
     return Checked(

@@ -1,9 +1,11 @@
 """Name the files that a check passes over, so that their silence is not taken for a clean review."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
+from revsynth.model import Issue
 from revsynth.reports.wording import printable
 from revsynth.reviewers.linters import Linter, presets_lacking
 from revsynth.reviewers.runner import Runner
@@ -62,6 +64,19 @@ def untaken_warning(files: Sequence[str]) -> str:
     presets = presets_lacking([], files)
     advice = f"; {' and '.join(presets)} would read them, once set up" if presets else ""
     return f"some files have no linter{advice}: {listing(files)}. For details: revsynth doctor"
+
+
+def halt_warnings(hidden: Iterable[Issue], linters: Sequence[Linter]) -> list[str]:
+    """An old or accepted error can keep a linter from the new ones, and nothing else would say so."""
+    halting = {linter.name: linter.tool.halting_rules for linter in linters}
+    files: dict[str, set[str]] = defaultdict(set)
+    for finding in (member for issue in hidden for member in issue.members):
+        if (rules := halting.get(finding.reviewer)) and re.fullmatch(rules, finding.rule or ""):
+            files[finding.reviewer].add(finding.file or "its settings")
+    return [
+        f"{name} may have missed issues, since it stops at a hidden error in {listing(sorted(files[name]))}"
+        for name in sorted(files)
+    ]
 
 
 def listing(files: Sequence[str]) -> str:

@@ -25,8 +25,8 @@ def compared_with_base(
         wanted = {
             linter.name: files
             for linter in linters
-            if linter.name in by_name
-            and (files := _files_to_lint(linter, by_name[linter.name], change, state))
+            if (run := by_name.get(linter.name))
+            and ((files := _files_to_lint(linter, run, change, state)) or _is_about_a_unit(linter, run))
         }
         if not wanted:
             continue
@@ -54,6 +54,11 @@ def _files_to_lint(linter: Linter, run: Run, change: Change, state: CheckState) 
     read = (path for path in sources if linter.reads(path, state.tree) and not matches(path, settings))
     paths = {*filter(None, flagged), *read}
     return sorted(filter(None, (change[path].old_path if path in change else path for path in paths)))
+
+
+def _is_about_a_unit(linter: Linter, run: Run) -> bool:
+    """A finding without a file may be old even if the change only adds files."""
+    return linter.tool.is_whole_project and any(finding.file is None for finding in run.findings)
 
 
 def _compared(run: Run, before: Run, changed: Mapping[str, str], base: Commit, sources: Sources) -> Run:

@@ -32,6 +32,7 @@ TOOL = Tool(
     format="lines",
     # A header cannot be compiled by itself.
     include=C_SOURCES,
+    halting_rules="clang-diagnostic-error",
     finds_headers="on the include path",
     install="apt install clang-tidy",
     settings_files=(".clang-tidy", *_DATABASES),

@@ -147,6 +147,7 @@ TOOL = Tool(
     ),
     format="clippy",
     include=("*.rs",),
+    halting_rules=r"E\d{4}",
     is_suggested=True,
     install="rustup component add clippy",
     settings_files=("clippy.toml", ".clippy.toml"),

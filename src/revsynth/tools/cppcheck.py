@@ -70,6 +70,7 @@ TOOL = Tool(
     format="cppcheck",
     # It would read a C++ header by itself as C.
     include=C_SOURCES,
+    halting_rules="syntaxError|unknownMacro|internalAstError",
     finds_headers="beside the file",
     is_suggested=True,
     install="apt install cppcheck",

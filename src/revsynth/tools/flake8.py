@@ -37,6 +37,7 @@ TOOL = Tool(
     command=("flake8", "--format=default", "--no-show-source", FILES),
     format="lines",
     include=("*.py",),
+    halting_rules="E999",
     shebang="python",
     settings_files=_SETTINGS_FILES,
     unit_files=PYTHON_UNITS,

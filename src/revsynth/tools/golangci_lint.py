@@ -85,6 +85,7 @@ TOOL = Tool(
     ),
     format=_NAME,
     include=go.GO_FILES,
+    halting_rules="typecheck",
     install="https://golangci-lint.run/docs/welcome/install/",
     settings_files=_SETTINGS,
     settings_args=_output_flags,

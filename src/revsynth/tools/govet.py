@@ -137,6 +137,7 @@ TOOL = Tool(
     format="govet-json",
     version_args=("version",),
     include=go.GO_FILES,
+    halting_rules="compile",
     is_suggested=True,
     install="https://go.dev/doc/install",
     manifests=go.GO_MANIFESTS,

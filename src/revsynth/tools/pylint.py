@@ -98,6 +98,7 @@ TOOL = Tool(
     command=("pylint", "--output-format=json", FILES),
     format="pylint",
     include=("*.py",),
+    halting_rules="E0001|syntax-error",
     settings_files=(*_OWN_SETTINGS, *_SHARED_SETTINGS),
     unit_files=PYTHON_UNITS,
     is_configured_in=_is_configured_in,

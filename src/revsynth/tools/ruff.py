@@ -70,6 +70,7 @@ TOOL = Tool(
     command=("ruff", "check", "--output-format=json", "--force-exclude", "--no-fix", "--no-fix-only", FILES),
     format="ruff",
     include=(*PYTHON, "*.ipynb"),
+    halting_rules="invalid-syntax",
     shebang="python",
     is_suggested=True,
     settings_files=("ruff.toml", ".ruff.toml", "pyproject.toml"),

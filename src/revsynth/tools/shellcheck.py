@@ -66,6 +66,7 @@ TOOL = Tool(
     command=("shellcheck", "--format=json1", FILES),
     format="shellcheck",
     include=("*.sh", "*.bash"),
+    halting_rules="SC1072",
     shebang=r"\b(?:ba|da|k)?sh\b",
     is_suggested=True,
     settings_files=(".shellcheckrc", "shellcheckrc"),

@@ -59,6 +59,7 @@ TOOL = Tool(
     command=("staticcheck", "-f", "json", "./..."),
     format="staticcheck",
     include=go.GO_FILES,
+    halting_rules="compile",
     install="go install honnef.co/go/tools/cmd/staticcheck@latest",
     settings_files=("staticcheck.conf",),
     manifests=go.GO_MANIFESTS,

@@ -40,6 +40,8 @@ TOOL = Tool(
     command=("tsc", "--noEmit", "--pretty", "false", "--incremental"),
     format="lines",
     include=("*.ts", "*.tsx", "*.mts", "*.cts"),
+    # It checks no types while a file or its settings cannot be parsed.
+    halting_rules=r"TS(?:100[2359]|1109|1110|112[678]|113[1-9]|116[01]|1434|2318|2688|5\d{3}|6046|6053|17008|18003)",
     is_suggested=True,
     install="npm install --save-dev typescript",
     # It says which files and libraries there are, so a change to it can break the build.

@@ -139,6 +139,8 @@ class Tool(Struct, frozen=True):
     gave_up: bytes | None = None
     # The group in this is a file that stopped it from checking the others. It is called again without that file.
     stopped_by: bytes | None = None
+    # After a finding whose rule matches this, it leaves out some of its checks or some of the code.
+    halting_rules: str | None = None
     # It exits with one of these when it has finished, with or without findings. Any other code is a crash.
     exit_codes: tuple[int, ...] = (0, 1)
     # It runs once for each unit, in that folder: the nearest one above a file that holds one of these.
