@@ -225,3 +225,24 @@ def test_it_imports_nothing_of_the_sdk(project):
     assert json.loads(done.stdout)["decision"] == "block"
     assert "msgspec" in imported
     assert imported.isdisjoint({"mcp", "anyio", "starlette"})
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("name", ["claude", "codex"])
+def test_an_edit_does_not_hear_of_the_person_s_uncommitted_issues(project, name, ending):
+    theirs = OLD + "\n\ndef mine():\n    return forgotten\n"
+
+    def edit(old, new):
+        given = {"file_path": "app.py", "old_string": old, "new_string": new}
+        patch = f"*** Begin Patch\n*** Update File: app.py\n@@\n-{old}\n+{new}\n*** End Patch"
+        tool, given = ("Edit", given) if name == "claude" else ("apply_patch", {"command": patch})
+        return json.dumps(Agent(name, project).send("PostToolUse", tool_name=tool, tool_input=given))
+
+    # Both edits are made before either is reported.
+    text = theirs.replace("def old(text):", "def old(text=first):").replace("mine()", "mine(a=second)")
+    (project.root / "app.py").write_bytes(text.replace("\n", ending).encode())
+    heard = edit("def old(text):", "def old(text=first):"), edit("def mine():", "def mine(a=second):")
+    assert [[word for word in ("first", "second", "forgotten") if word in each] for each in heard] == [
+        ["first"],
+        ["second"],
+    ]

@@ -1,12 +1,12 @@
 """Read one of an agent's hook events, and answer it in that agent's own shape."""
 
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import msgspec
 
 from revsynth.agents.catalog import CURSOR, Agent
+from revsynth.agents.edits import edits_in
 from revsynth.errors import RevsynthError
 from revsynth.reports.agent_brief import as_message
 from revsynth.reports.wording import count, one_line
@@ -18,10 +18,6 @@ from revsynth.system.values import Json, as_object, as_text, as_texts
 
 # Claude Code cuts added text at 10,000 characters, and Codex near 2,500 tokens.
 _ROOM = 6000
-# Cursor sends the events of all its tools, and publishes no list of those that edit.
-_EDITING_TOOL = re.compile(r"edit|write|replace|patch", re.IGNORECASE)
-_PATH_KEYS = ("file_path", "notebook_path", "path")
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -50,8 +46,8 @@ def answer(agent: Agent, data: bytes, root: Path | None = None, config: Path | N
         return open_project(root or find_root(folder), config)
 
     if name == agent.edit_event:
-        paths = [folder / file for file in _edited_files(agent, event)]
-        return _edit_answer(agent, after_edit(project(), session_id, paths)) if paths else Answer()
+        edits = {folder / file: each for file, each in edits_in(event, agent).items()}
+        return _edit_answer(agent, after_edit(project(), session_id, edits)) if edits else Answer()
     if event.get("status") in ("aborted", "error"):
         return Answer()
     was_sent_back = bool(event.get("stop_hook_active") or event.get("loop_count"))
@@ -66,17 +62,6 @@ def _parsed(data: bytes) -> Json:
     if not isinstance(event.get("hook_event_name"), str):
         raise RevsynthError("the hook's event on standard input has no hook_event_name")
     return event
-
-
-def _edited_files(agent: Agent, event: Json) -> list[str]:
-    tool, given = as_text(event.get("tool_name")), as_object(event.get("tool_input"))
-    if tool and not _EDITING_TOOL.search(tool):
-        return []
-    patched = _PATCHED_FILE.findall("\n".join(as_texts(given.get("command"))))
-    files = list(as_texts([*map(given.get, _PATH_KEYS), *patched]))
-    if not files and tool in agent.edit_tools:
-        raise RevsynthError(f"the event of {tool} names no file, so the edit was not checked")
-    return files
 
 
 def _edit_answer(agent: Agent, feedback: Feedback) -> Answer:

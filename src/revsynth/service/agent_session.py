@@ -1,8 +1,8 @@
 """Check a coding agent's work as it goes, and tell it each thing once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from revsynth.identity.memo import Memo
 from revsynth.identity.recognition import memo_of, recognise
@@ -11,6 +11,7 @@ from revsynth.model import Issue
 from revsynth.reports import silencing
 from revsynth.reports.agent_brief import troubles
 from revsynth.reports.wording import count, one_line, short_id, where
+from revsynth.service.before_edit import Replacement, made_by_edit
 from revsynth.service.check import Checked, review_target, with_gate
 from revsynth.service.check_state import Request
 from revsynth.service.project import Project
@@ -32,17 +33,27 @@ class Feedback:
     notices: Sequence[str] = ()
 
 
-def after_edit(project: Project, session_id: str, paths: Sequence[Path]) -> Feedback:
-    """The issues that the edited files have gained since the last commit, less those of earlier edits."""
-    inside = [str(path) for path in paths if project.tree.folder_of(path.parent) is not None]
+def after_edit(project: Project, session_id: str, edits: Mapping[Path, Sequence[Replacement]]) -> Feedback:
+    """The issues that the edit has brought to its files, less those that the agent has heard of."""
+    inside = {
+        PurePosixPath(folder, path.name).as_posix(): replacements
+        for path, replacements in edits.items()
+        if (folder := project.tree.folder_of(path.parent)) is not None
+    }
     if not inside:
         return Feedback()
-    checked = _check(project, narrowed(uncommitted(project.tree), project.tree, inside))
+    names = [str(project.root / file) for file in inside]
+    checked = _check(project, narrowed(uncommitted(project.tree), project.tree, names))
     issues, edited = checked.outcome.review.issues, set(checked.target.files)
+    own = set(map(id, made_by_edit(issues, checked, inside)))
     with opened_session(project.root, session_id) as session:
         new, absent, present = _compared(issues, session.told, project)
+        # These may come from another edit, whose own event is still to tell of them.
+        untold = set(map(id, new)) - own
+        told = (memo for issue, memo in zip(issues, present, strict=True) if id(issue) not in untold)
         # An issue that was cured is forgotten, so that the edit which brings it back hears of it.
-        session.told = [*(memo for memo in absent if memo.file not in edited), *present]
+        session.told = [*(memo for memo in absent if memo.file not in edited), *told]
+        new = [issue for issue in new if id(issue) in own]
         return Feedback(new, checked.outcome.blocking, list(_notices(checked, session)))
 
 
