@@ -20,6 +20,8 @@ _TRAILING_COMMA = re.compile(rf"({_STRING})|,(?=\s*[\]}}])", re.DOTALL)
 # All that follows the place where a cut value stops making sense.
 _STUMP = re.compile(r"[\w.+\\-]{0,12}[`\s]{0,80}\Z")
 _FENCE = re.compile(r"\s{0,80}+(?:`{3,9}(?:json\w?)?\s{0,80})?", re.IGNORECASE)
+# Code Climate ends each value with a NUL, and a JSON sequence starts each with a record separator.
+_SEPARATOR = re.compile(r"[\0\x1e ,]{0,4}")
 _CUT = "the output is cut short"
 _LONGEST_LEAD = 300
 _SURROGATE_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
@@ -93,11 +95,14 @@ class _Scanner:
         self._mended: str | None = None
 
     def documents(self) -> Iterator[Document]:
-        text, start, end, line_start, errors = self._text, 0, 0, 0, 0
+        text, start, end, line_start, errors, lead = self._text, 0, 0, 0, 0, ""
         while found := _START.search(text, end):
             previous, start = start, found.end() - len(found[0].lstrip())
             line_start = text.rfind("\n", previous, start) + 1 or line_start
-            lead, fault = text[line_start : min(start, line_start + _LONGEST_LEAD)], None
+            # Values may follow each other on one line, and each then stands where the first does.
+            if not (end and _SEPARATOR.fullmatch(text, end, start)):
+                lead = text[line_start : min(start, line_start + _LONGEST_LEAD)].lstrip("\0\x1e")
+            fault = None
             try:
                 value, end = _decoded(text, start)
             except json.JSONDecodeError as error:

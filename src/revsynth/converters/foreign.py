@@ -22,9 +22,7 @@ codesnippet fixcodelanguage attackexamplelanguage
 """
 # Models add these unasked.
 _HARMLESS = "type code evidence explanation details reason function tags status owasp effort example"
-_RULE_OR_COLUMN = (
-    r"(?:rule|check|test|linter|detector|policy|plugin|template)(?:id|name|key|code|s)?|\w*col(?:umn)?\w{0,6}"
-)
+_RULE_OR_COLUMN = r"(?:rule|check|test|linter|detector|policy|plugin|template|pattern)(?:id|name|key|code|s)?|\w*col(?:umn)?\w{0,6}"
 _SCANNER_ONLY = {"fingerprint", "ruleid", "checkid", "cve", "cves", "purl", "scanner", "linter"}
 _TEXTS = ("description", "title", "body", "message", "summary", "comment", "text", "shortsummary")
 _RULE_ID = r"[A-Za-z][\w-]{0,40}(?:[./:-]\w[\w-]*)+|[A-Za-z]{1,8}\d+|\d+"
@@ -48,7 +46,17 @@ def advice_for(content: object, stem: str) -> str:
         if "keys" in tool and keys >= {*tool["keys"]}:
             return f" (it looks like {name}'s: use {tool['flag']})"
     named = next((name for name in _other_tools() if f"-{name.lower()}-" in words), None)
-    return f" (for {named}, use {_other_tools()[named]['flag']})" if named else ""
+    if named:
+        return f" (for {named}, use {_other_tools()[named]['flag']})"
+    from revsynth.tools.base.catalog import all_tools
+
+    flags = (
+        f" (for {tool.name}, use {argument})"
+        for tool in all_tools()
+        for argument in tool.command or ()
+        if f"-{tool.name}-" in words and re.match(r"--[\w-]*(?:format|formatter|reporter)=", argument)
+    )
+    return next(flags, "")
 
 
 def _items_in(content: object) -> Iterator[Json]:

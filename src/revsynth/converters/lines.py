@@ -21,6 +21,7 @@ _LEADING_CODE = re.compile(r"([A-Z]{1,5}\d{1,4}|invalid-syntax):? +(?:\[\*\] )?"
 # Several Python linters can put the code in brackets, some with the rule's name after it.
 _BRACKETED_CODE = re.compile(r"^\[([A-Z]{1,5}\d{1,4})(\([a-z-]+\), [^\]]{0,200})?\] ")
 _TRAILING_CODE = re.compile(r" \[(-?[\w=+./-]{2,80})\]$")
+_ANNOTATION_ESCAPE = re.compile("%(0A|0D|25)")
 _ANY_POSITION = re.compile(r"[:(=]\[?\d")
 _MOST_NOTES = 100
 _IN_MACRO = "in this macro"
@@ -61,7 +62,8 @@ def _read(content: str, source: InputSource, *, is_leftover: bool = False) -> tu
         finding, level = _finding(message, folders, coder, source), message.groups.get("severity")
         explains_failure |= finding.severity == "high" or not level
         # A compiler's note explains the message before it; a note with a code stands alone.
-        if level in ("note", "message") and latest and finding.rule is None:
+        is_note = level in ("note", "message") or (level == "info" and "arrow" in message.groups)
+        if is_note and latest and finding.rule is None:
             latest[-1] = _with_note(latest[-1], finding)
         else:
             latest = findings[message.tool and finding.tool]
@@ -130,7 +132,8 @@ def _finding(message: Message, folders: OpenFolders, coder: str, source: InputSo
 def _line_of(message: Message, coder: str, source: InputSource) -> LogLine:
     """`coder` is the tool behind a message in a shared layout that starts with a code."""
     get = message.groups.get
-    printed = text = (get("message") or "").strip()
+    escaped = _ANNOTATION_ESCAPE.sub(lambda code: chr(int(code[1], 16)), get("escaped") or "")
+    printed = text = (get("message") or escaped).strip()
     tool, rule = message.tool or source.tool, get("rule")
     if message.tool is None and rule is None:
         printed = text = _BRACKETED_CODE.sub(_as_leading_code, printed)

@@ -11,6 +11,8 @@ from revsynth.tools.base.tool import LogStyle
 
 _LEVEL = r"(?i:fatal error|fatal|error|warning|warn|note|info|style|remark|hint)"
 _CODE = r"[A-Z]{1,8}\d{2,5}"
+# An annotation's title is a rule in `W0123`, `eslint(no-debugger)` and `ruff (F401)`, but not in `Error`.
+_RULE_TITLE = r"(?:[a-z]+ \()?(?P<rule>(?![A-Z][a-z]+\b)[\w@/.-]{2,80}(?:\([\w/-]+\))?)\)?"
 _USUAL = re.compile(
     r"(?:vet: )?(?P<file>(?:[A-Za-z]:[\\/])?[^\s:\"`*>|#][^:\"`\t]{0,500})"
     r"(?::cell \d+:\d+:\d+|:(?P<line>\d{1,10})(?::(?P<column>\d{1,10}))?):[ \t]+"
@@ -24,9 +26,12 @@ _LEVEL_FIRST = (
     rf"\[?(?P<severity>{_LEVEL})[\]:] +{FILE}:{LINE_AND_COLUMN}:? +(?:{_LEVEL}: )?(?P<message>\S.*)",
     rf"(?:\[(?P<severity>{_LEVEL})\] +)?{FILE}:\[(?P<line>\d+)(?:, ?(?P<column>-?\d+))?\]:? +(?P<message>\S.*)",
     rf"(?P<severity>{_LEVEL})(?:\[(?P<rule>[^\]\n]+)\])?: (?P<message>.+)\n"
-    rf" *(?:-->|\u250c\u2500) {FILE}:{LINE_AND_COLUMN}$",
+    rf" *(?P<arrow>-->|\u250c\u2500) {FILE}:{LINE_AND_COLUMN}$",
     r"::(?P<severity>error|warning|notice) (?=(?:[^\n]*?,)?file=(?P<file>[^,\n]+?)(?:,|::))"
-    r"(?=(?:[^\n]*?,)?line=(?P<line>\d+))?(?=(?:[^\n]*?,)?col=(?P<column>\d+))?[^\n]*?::(?P<message>.+)",
+    r"(?=(?:[^\n]*?,)?line=(?P<line>\d+))?(?=(?:[^\n]*?,)?col=(?P<column>\d+))?"
+    rf"(?=(?:[^\n]*?,)?title={_RULE_TITLE}(?:,|::))?[^\n]*?::"
+    # Many tools repeat the place and the rule in the message.
+    r"(?:[^\s:]+:(?P=line)(?::\d+)?: (?:(?P=rule):? )?)?(?P<escaped>.+)",
 )
 _OTHERS = (
     rf" +{FILE}:(?P<line>\d+):(?P<column>\d+): (?:(?P<severity>{_LEVEL}): )?(?P<message>.+)",

@@ -71,10 +71,13 @@ def _run(items: Iterable[Json], source: InputSource) -> list[Run]:
 def _finding(item: Json, locator: Locator) -> Finding:
     rule, secret = as_text(item.get("RuleID")), as_text(item.get("Secret"))
     secret = None if secret == "REDACTED" else secret
+    text = as_text(item.get("Description")) or f"A secret was found by the rule {rule}."
+    # In a scan of the history, one line may have held several secrets in turn.
+    commit = as_text(item.get("Commit") or item.get("commit"))
     return Finding(
         "gitleaks",
         "gitleaks",
-        as_text(item.get("Description")) or f"A secret was found by the rule {rule}.",
+        f"{text} (commit {commit[:8]})" if commit and commit.strip("0") else text,
         "high",
         tool="gitleaks",
         rule=rule,

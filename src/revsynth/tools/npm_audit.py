@@ -3,7 +3,7 @@
 from revsynth.model import Finding, Run
 from revsynth.system.values import Json, as_object, as_objects, as_text, as_texts
 from revsynth.tools.base.advisories import advisories_in, dependency_finding, sole_aliases
-from revsynth.tools.base.output import InputSource, linter_run
+from revsynth.tools.base.output import InputSource, linter_run, with_gap
 from revsynth.tools.base.tool import Reader, Tool
 
 _LOCK_FILES = ("package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock")
@@ -28,9 +28,11 @@ def _convert(content: object, source: InputSource) -> list[Run]:
     findings = [_from_via(via, file) for package in packages for via in as_objects(package.get("via"))]
     events = (as_object(event.get("data")).get("advisory") for event in as_objects(content))
     advisories = [*as_object(report.get("advisories")).values(), *filter(None, events)]
-    return linter_run(
-        "npm-audit", [*findings, *(_from_advisory(as_object(each), file) for each in advisories)]
-    )
+    findings += (_from_advisory(as_object(each), file) for each in advisories)
+    totals = [report.get("metadata"), *(event.get("data") for event in as_objects(content))]
+    is_affected = any(any(as_object(as_object(each).get("vulnerabilities")).values()) for each in totals)
+    gap = "it counts vulnerabilities, but lists none" if is_affected and not findings else None
+    return with_gap(linter_run("npm-audit", findings), gap)
 
 
 def _from_via(via: Json, file: str | None) -> Finding:
