@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from revsynth.model import Run
 from revsynth.reviewers.linters import Linter, linters_for, require_folders
 from revsynth.reviewers.runner import PACKAGE_FOLDERS, Runner
 from revsynth.service.coverage import reviewable
@@ -38,6 +39,8 @@ class Request:
     home: Path | None = None
     # Earlier results, snapshots and tools' own caches may be used.
     uses_cache: bool = True
+    # AI reviewers have already reviewed this version in these runs, which are judged beside the new ones.
+    earlier_runs: tuple[Run, ...] = ()
 
     @property
     def keeps_scratch(self) -> bool:
