@@ -57,6 +57,7 @@ def test_a_client_lists_the_tools_and_checks_explains_and_dismisses(project):
             assert "dismiss" not in json.dumps(checked) + client.instructions
             assert "ruff F821" in (await answer(client, "explain", id=urgent["id"]))["explanation"]
 
+            assert "has no AI reviewer" in await error(client, "check", ai=True)
             assert "the reason is empty" in await error(client, "dismiss", id=urgent["id"], reason=" ")
             await answer(client, "dismiss", id=urgent["id"], reason="It is a builtin here")
             assert (await answer(client, "check"))["issues"] == [minor]

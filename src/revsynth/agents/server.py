@@ -95,6 +95,10 @@ class Tools:
         first. Each has its place, its line of code and, if one is known, its fix."""
 
         def work(project: Project, on_progress: _Progress) -> Issues:
+            if ai and not project.config.engines:
+                raise RevsynthError(
+                    "the project has no AI reviewer: call check without ai, to run its linters"
+                )
             selection = selection_of(
                 [project.root / file for file in files], staged=staged, diff=diff, everything=all
             )

@@ -22,7 +22,10 @@ codesnippet fixcodelanguage attackexamplelanguage
 """
 # Models add these unasked.
 _HARMLESS = "type code evidence explanation details reason function tags status owasp effort example"
-_RULE_OR_COLUMN = r"(?:rule|check|test|linter|detector|policy|plugin|template|pattern)(?:id|name|key|code|s)?|\w*col(?:umn)?\w{0,6}"
+_RULE_OR_COLUMN = (
+    r"(?:rule|check|test|linter|detector|policy|plugin|template|pattern)(?:id|name|key|code|s)?"
+    r"|\w*col(?:umn)?\w{0,6}"
+)
 _SCANNER_ONLY = {"fingerprint", "ruleid", "checkid", "cve", "cves", "purl", "scanner", "linter"}
 _TEXTS = ("description", "title", "body", "message", "summary", "comment", "text", "shortsummary")
 _RULE_ID = r"[A-Za-z][\w-]{0,40}(?:[./:-]\w[\w-]*)+|[A-Za-z]{1,8}\d+|\d+"
