@@ -159,3 +159,10 @@ def test_a_read_only_checkout_is_reviewed_on_its_staged_version(repo, programs):
         True,
         True,
     ), done.stderr
+
+
+def test_a_linter_from_a_moved_environment_names_the_cause(repo):
+    (repo.root / repo.write(".venv/bin/ruff", "#!/moved/bin/python\n")).chmod(0o755)
+    repo.write("revsynth.toml", "[reviewers.ruff]\n")
+    repo.write("app.py", "")
+    assert "the interpreter on its first line does not exist" in repo.run("check", "app.py", code=2).stderr

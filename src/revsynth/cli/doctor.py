@@ -83,7 +83,7 @@ def _untaken(diagnosis: Diagnosis, names: _Names) -> Iterator[str]:
         for duty in sorted(offers, key=lambda each: not each.linter.tool.is_suggested):
             yield f"    For {duty.linter.name}: {_next_step(duty)}"
         if matches(files[0], HEADERS):
-            yield "    A header is read by way of the source files that include it, if a linter takes those."
+            yield "    No file that a linter takes includes these, or it needs an include path to find them."
         elif not offers:
             yield "    No preset reads these. Give a reviewer a command in revsynth.toml."
 

@@ -156,13 +156,18 @@ def linters_for(config: Config) -> list[Linter]:
     if not config.reviewers:
         usual, patient = ReviewerSettings(), ReviewerSettings(timeout=SECONDS_FOR_A_BUILD)
         return [
-            Linter(name, tool, patient if tool.is_whole_project else usual, config.exclude, is_detected=True)
+            Linter(name, tool, patient if is_slow(tool) else usual, config.exclude, is_detected=True)
             for name, tool in presets().items()
         ]
     return [
         Linter(name, _tool(name, settings), settings, config.exclude)
         for name, settings in config.reviewers.items()
     ]
+
+
+def is_slow(tool: Tool) -> bool:
+    """Whether a small change can have it compile much of the project."""
+    return tool.is_whole_project or tool.finds_headers is not None
 
 
 def require_folders(linters: Iterable[Linter], tree: SourceTree) -> None:

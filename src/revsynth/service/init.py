@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from revsynth.ai.engines import COMMAND_LINES
 from revsynth.config import FORMAT_VERSION, Config
 from revsynth.reports.wording import printable
-from revsynth.reviewers.linters import SECONDS_FOR_A_BUILD, Linter, linters_for, presets_lacking
+from revsynth.reviewers.linters import SECONDS_FOR_A_BUILD, Linter, is_slow, linters_for, presets_lacking
 from revsynth.reviewers.runner import Runner
 from revsynth.reviewers.units import units_for
 from revsynth.source.tree import SourceTree
@@ -84,7 +84,7 @@ def _table(linter: Linter, version: Version, runner: Runner) -> str | None:
         return None
     names = printable(", ".join(f"{folder or '.'}/" for folder in folders))
     table = f"[reviewers.{linter.name}]" + ("\n" if folders == [""] else f"  # It runs in {names}\n")
-    if linter.tool.is_whole_project:
+    if is_slow(linter.tool):
         table += f"timeout = {SECONDS_FOR_A_BUILD}\n"
     if len(units_for(replace(linter, is_detected=False), files, files, version, runner)) > len(folders):
         patterns = [f"{glob.escape(folder)}/**/{each}" for folder in folders for each in linter.tool.include]

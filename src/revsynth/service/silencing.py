@@ -9,11 +9,14 @@ from revsynth.config import CONFIG_FILES, Config, parse_config
 from revsynth.errors import RevsynthError
 from revsynth.reports.silencing import Silencer
 from revsynth.service.project import Project
-from revsynth.source.globs import matches
+from revsynth.source.diff import Change
+from revsynth.source.globs import matches, matching
 from revsynth.source.ignore_comments import added_ignore_comments
 from revsynth.source.target import INDEX, Target
 from revsynth.store.baseline import parse_baseline
 from revsynth.system.git import Git
+from revsynth.tools.base.catalog import tool_named, tool_names
+from revsynth.tools.base.settings import share_in
 
 # This holds the content of some files in one version of the project.
 _Files = Mapping[str, bytes]
@@ -31,15 +34,15 @@ def added_silencers(project: Project, target: Target) -> list[Silencer]:
         Silencer("ignore comment", each.file, each.text, each.line)
         for each in added_ignore_comments(reviewed)
     ]
-    paths = [*CONFIG_FILES, baseline]
+    paths, linters = [*CONFIG_FILES, baseline], list(_changed_linters(project, target, reviewed))
     if not any(each.path in paths or each.old_path in paths for each in target.change.values()):
-        return comments
+        return [*linters, *comments]
     before, after = (_version(project, revision, paths) for revision in (target.base, target.revision))
     entries = list((_entries(after, baseline) - _entries(before, baseline)).elements())
     dismissals, accepted = (
         [e for e in entries if e.kind == kind] for kind in ("dismissal", "baseline entry")
     )
-    return [*_changed_settings(before, after), *dismissals, *comments, *accepted]
+    return [*_changed_settings(before, after), *linters, *dismissals, *comments, *accepted]
 
 
 def unstaged_silencers(project: Project, target: Target) -> list[Silencer]:
@@ -84,6 +87,26 @@ def _changed_settings(before: _Files, after: _Files) -> Iterator[Silencer]:
     keys = (field.name for field in dataclasses.fields(Config) if field.name != "version")
     if changed := [key.replace("_", "-") for key in keys if getattr(old, key) != getattr(new, key)]:
         yield Silencer("changed setting", name or old_name, ", ".join(changed))
+
+
+def _changed_linters(project: Project, target: Target, change: Change) -> Iterator[Silencer]:
+    """The base is linted with today's settings, so no finding tells of a rule that was switched off."""
+    chosen = project.config.reviewers
+    tools = [tool for tool in map(tool_named, chosen or tool_names()) if tool and tool.command]
+    files = matching(change, [f"**/{pattern}" for tool in tools for pattern in tool.settings_files])
+    if not files:
+        return
+    old_names = {file: change[file].old_path or file for file in files}
+    before, after = (
+        _version(project, target.base, list(old_names.values())),
+        _version(project, target.revision, files),
+    )
+    for file in files:
+        versions, name = (before.get(old_names[file], b""), after.get(file, b"")), posixpath.basename(file)
+        owners = (tool for tool in tools if matches(file, [f"**/{each}" for each in tool.settings_files]))
+        shares = {tool.name: [share_in(data, name, tool.name) for data in versions] for tool in owners}
+        if changed := [tool for tool, (old, new) in shares.items() if old != new]:
+            yield Silencer("changed setting", file, f"for {', '.join(changed)}")
 
 
 def _settings(files: _Files) -> tuple[str | None, Config]:

@@ -61,7 +61,11 @@ def run(
                 arguments, cwd=cwd, env=env, stdin=given, stdout=out, stderr=err, start_new_session=True
             )
         except (OSError, ValueError) as error:
-            raise RevsynthError(f"cannot run {command[0]}: {getattr(error, 'strerror', error)}") from error
+            reason = getattr(error, "strerror", error)
+            # The system blames the script itself, as after its virtual environment was moved.
+            if isinstance(error, FileNotFoundError) and os.path.isfile(error.filename or ""):
+                reason = "the interpreter on its first line does not exist; install it again"
+            raise RevsynthError(f"cannot run {command[0]}: {reason}") from error
         try:
             stopped = _watch(child, (out, err), timeout, cancel or threading.Event())
         finally:

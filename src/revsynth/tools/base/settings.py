@@ -9,6 +9,8 @@ from pathlib import Path
 from revsynth.system.files import decode
 from revsynth.system.values import Json, as_object, as_texts
 
+_SHARED = ("pyproject.toml", "setup.cfg", "tox.ini")
+
 
 def listed(value: object) -> list[str]:
     return [name for text in as_texts(value) for name in re.split(r"[,\s]+", text) if name]
@@ -23,6 +25,16 @@ def section_of(root: Path, tool: str, *names: str) -> Json:
         except (OSError, ValueError, configparser.Error):
             continue
     return {}
+
+
+def share_in(data: bytes, name: str, tool: str) -> object:
+    """What of a settings file is the tool's: its section where tools share the file, and else all of it."""
+    if name not in _SHARED:
+        return data.split()
+    try:
+        return _parsed(decode(data), name, tool)
+    except (ValueError, configparser.Error):
+        return {}
 
 
 def _parsed(text: str, name: str, tool: str) -> Json:

@@ -1,4 +1,4 @@
-"""What quiets a staged check is named, also where the commit will not hold it."""
+"""Settings and dismissals that can quiet a check are named."""
 
 HEADING = "Edits that are not staged can silence issues in 1 place"
 
@@ -21,3 +21,16 @@ def test_an_unstaged_setting_is_listed_unless_the_file_is_untracked(repo, ruff):
     repo.git("add", repo.write("revsynth.toml", 'fail-on = "high"\n'))
     repo.write("revsynth.toml", 'fail-on = "never"\n')
     assert f"{HEADING}:\n  changed setting  revsynth.toml  fail-on" in repo.run("check", "--staged").stderr
+
+
+def test_a_change_to_a_linters_settings_is_listed_and_its_neighbours_are_not(repo, ruff):
+    repo.write("pyproject.toml", '[project]\nversion = "1"\n')
+    repo.commit()
+    repo.write("pyproject.toml", '[project]\nversion = "2"\n')
+    assert "silence" not in repo.run("check").stderr
+    repo.write("pyproject.toml", '[tool.ruff.lint]\nignore = ["F821"]\n')
+    repo.write("tools/ruff.toml", 'exclude = ["*"]\n')
+    assert (
+        "changed setting  pyproject.toml  for ruff\n  changed setting  tools/ruff.toml  for ruff\n"
+        in repo.run("check").stderr
+    )
