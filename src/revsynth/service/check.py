@@ -51,9 +51,9 @@ def review_target(project: Project, target: Target, request: Request, on_progres
         _require_reviewers(linters, state)
         gaps = [*state.warnings, *_untaken_warnings(work, state)]
         work, runs, context = _run_reviewers(work, state, on_progress)
-        outcome = outcome_of(runs, linters, state, on_progress)
+        outcome = outcome_of([*runs, *request.earlier_runs], linters, state, on_progress)
         gaps += halt_warnings(outcome.review.hidden, linters)
-        is_stored = runs and not request.is_untrusted
+        is_stored = runs and not request.is_untrusted and not request.earlier_runs
         troubles = store_check(list(outcome.runs), work, linters, state) if is_stored else []
     return Checked(
         dataclasses.replace(outcome, warnings=(*outcome.warnings, *gaps, *troubles)), target, context
