@@ -1,6 +1,7 @@
 """The action on a pull request's merge commit, and its collect mode."""
 
 import json
+import sys
 
 import pytest
 
@@ -43,6 +44,24 @@ def test_a_new_error_in_an_untouched_file_blocks_and_an_old_one_on_a_moved_line_
     job = Job(repo, github, ref="refs/pull/7/merge", base=base).run(diff=base, fail_on="medium")
     assert (job.failed_step, job.annotated()) == ("verdict", ["cart.py:3"]), job.log
     assert len(github.scanning.open_alerts("refs/pull/7/merge")) == 2
+
+
+def test_an_engine_is_asked_once_and_its_findings_on_added_lines_block(repo, github, tmp_path):
+    answer = json.dumps(
+        {"findings": [claim("The total is wrong", 1, name) for name in ("old.py", "ours.py")]}
+    )
+    script = (
+        f"import sys; sys.stdin.read(); open({str(tmp_path / 'asked')!r}, 'a').write('x'); print({answer!r})"
+    )
+    repo.write("revsynth.toml", f"[engines.Model]\ncommand = {json.dumps([sys.executable, '-c', script])}\n")
+    repo.write("old.py", "a = 1\n")
+    base = merged(repo, {}, {"ours.py": "b = 2\n"})
+    repo.run("check", "--all", "--no-cache", "--fail-on=never")
+    once = (tmp_path / "asked").read_text()
+    job = Job(repo, github, ref="refs/pull/7/merge", base=base).run(diff=base, fail_on="low")
+    assert (job.failed_step, set(job.annotated())) == ("verdict", {"ours.py:1"}), job.log
+    assert "The total is wrong" in job.log
+    assert (tmp_path / "asked").read_text() == once * 2
 
 
 def test_a_change_that_no_reviewer_takes_passes(shop, github):

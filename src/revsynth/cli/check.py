@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -25,7 +26,7 @@ from revsynth.cli.reporting import (
     warn_about_silencers,
 )
 from revsynth.errors import BLOCKED, PASSED
-from revsynth.model import Issue
+from revsynth.model import Issue, Run
 from revsynth.reports.text import clickable
 from revsynth.reports.wording import count, one_line, short_id
 from revsynth.service.check import Checked, check
@@ -57,6 +58,8 @@ def _shard(context: click.Context, parameter: click.Parameter, value: str | None
 @click.option("--all", "everything", is_flag=True, help="Every file of the project.")
 @click.option("--shard", metavar="I/N", callback=_shard, help="Only the I-th of N shares of the files.")
 @click.option("--no-ai", is_flag=True, help="Run the linters only.")
+# The GitHub Action has had the whole project reviewed, and must not pay the engines again to judge the change.
+@click.option("--ai-from", type=Path, hidden=True)
 @click.option("--no-cache", is_flag=True, help="Use no earlier results, and keep none.")
 @agent_options
 @click.option("--fix", is_flag=True, help="Apply the tools' exact fixes to the work tree.")
@@ -102,15 +105,25 @@ def _check(options: dict[str, Any]) -> Checked:
     selection = Selection(
         options["files"], options["staged"], options["ref"], options["everything"], _is_hook()
     )
+    project, earlier = project_of(options), options["ai_from"]
     request = Request(
-        ai=not options["no_ai"],
+        ai=not (options["no_ai"] or earlier),
+        earlier_runs=_ai_runs_in(earlier, project) if earlier else (),
         agents=options["agents"],
         all_agents=options["all_agents"],
         shard=options["shard"],
         uses_cache=not options["no_cache"],
     )
     with progress("reading the files") as update:
-        return check(project_of(options), selection, request, update)
+        return check(project, selection, request, update)
+
+
+def _ai_runs_in(report: Path, project: Project) -> tuple[Run, ...]:
+    from revsynth.service.inputs import Input, read_runs
+
+    engines = set(map(str.lower, project.config.engines))
+    runs = read_runs([Input(report)], project.tree) if engines else []
+    return tuple(run for run in runs if run.engine in engines)
 
 
 def _fix(checked: Checked) -> bool:
