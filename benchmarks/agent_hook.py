@@ -20,7 +20,9 @@ def _seconds(command: list[str], folder: Path, stdin: str) -> tuple[float, float
     """The time on the clock, and the processor's, which a busy machine disturbs less."""
     env = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
     used, start = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]), time.perf_counter()
-    done = subprocess.run(command, cwd=folder, env=env, input=stdin, capture_output=True, text=True, check=True)
+    done = subprocess.run(
+        command, cwd=folder, env=env, input=stdin, capture_output=True, text=True, check=True
+    )
     elapsed = time.perf_counter() - start
     if "undefined" not in done.stdout:
         raise SystemExit(f"{' '.join(command)} missed the edit's issue: {done.stdout}{done.stderr}")
@@ -44,7 +46,9 @@ def main() -> None:
                 # Every run is a first attempt, with nothing cached and nothing told.
                 shutil.rmtree(folder / ".revsynth", ignore_errors=True)
                 samples[label].append(_seconds(command, folder, json.dumps(event)))
-    medians = {label: list(map(statistics.median, zip(*times, strict=True))) for label, times in samples.items()}
+    medians = {
+        label: list(map(statistics.median, zip(*times, strict=True))) for label, times in samples.items()
+    }
     linter, linter_cpu = medians.pop("ruff alone")
     print(f"ruff alone: {linter:.2f} s")
     for label, (seconds, cpu) in medians.items():

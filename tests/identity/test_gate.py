@@ -80,6 +80,13 @@ def test_a_broken_caller_in_an_untouched_file_is_new(project, programs):
     assert staged(project, before, after) == [("cart.py", 3)]
 
 
+def test_a_wrong_second_argument_is_not_the_first_that_was_just_fixed(project, programs):
+    programs.link("mypy")
+    project.write("revsynth.toml", "[reviewers.mypy]\n")
+    before, after = (f"def f(a: int, b: int) -> None: ...\nf({each})\n" for each in ("'1', 2", "1, '2'"))
+    assert staged(project, {"a.py": before}, {"a.py": after}) == [("a.py", 2)]
+
+
 def test_in_a_notebook_only_the_new_cell_counts(project):
     def notebook(*sources):
         cells = [{"cell_type": "code", "metadata": {}, "outputs": [], "source": each} for each in sources]

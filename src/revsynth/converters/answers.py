@@ -1,8 +1,7 @@
 """From an engine's bytes to its answer. Reviews, research, plans and the curator's decisions all come this way."""
 
-from dataclasses import dataclass
-
 import msgspec
+from msgspec import Struct
 
 from revsynth.converters import envelopes
 from revsynth.converters.extract import Document, documents_in
@@ -13,8 +12,7 @@ from revsynth.system.files import decode
 _MOST_ENVELOPES = 3
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(Struct, frozen=True):
     """What the model said, with every envelope taken off."""
 
     text: str

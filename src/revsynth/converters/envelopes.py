@@ -1,7 +1,8 @@
 """Take a model's answer out of what an AI command line or a chat completions server puts around it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from revsynth.model import UNNAMED_ENGINE, engine_leading
 from revsynth.system.values import Json, as_object, as_objects, as_text, as_texts
@@ -9,8 +10,7 @@ from revsynth.system.values import Json, as_object, as_objects, as_text, as_text
 _CUT = "the answer was cut at the token limit"
 
 
-@dataclass(frozen=True)
-class Envelope:
+class Envelope(Struct, frozen=True):
     engine: str
     # Text, or JSON that the command line has parsed already.
     content: object

@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import msgspec
+from msgspec import Struct
 
 from revsynth.errors import RevsynthError
 
@@ -54,8 +54,7 @@ _MOST_ERRORS = 200
 _DECODER = json.JSONDecoder(strict=False)
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     value: Any
     # The start of what precedes it on its first line.
     lead: str = ""

@@ -11,8 +11,10 @@ from revsynth.source.snippets import MASK
 
 _LONGEST_DESCRIPTION = 300
 # Messages cite line numbers and counts, which shift without the fault changing. Quoted numbers are code,
-# and others may be part of an id such as CVE-2024-1234.
-_NUMBER = re.compile(r"(`[^`]*`|\"[^\"]*\")|(?<![\w.'])(?<![A-Za-z]-)(?<!\d{4}-)\d++(?![\w'])")
+# and others may be an argument's position or part of an id such as CVE-2024-1234.
+_NUMBER = re.compile(
+    r"(`[^`]*`|\"[^\"]*\"|\b(?i:argument|parameter) #?\d+)|(?<![\w.'])(?<![A-Za-z]-)(?<!\d{4}-)\d++(?![\w'])"
+)
 _QUOTED = re.compile(r"`([^`]+)`|(?<!\w)[\"'‘]([^\"'’]+)[\"'’](?!\w)")  # noqa: RUF001
 _KEYWORDS = frozenset(
     {

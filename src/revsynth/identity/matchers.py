@@ -1,10 +1,10 @@
 """The ordered ways in which a place in the code may be one that was seen before. Exact ones come first."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
+from msgspec import Struct
 from msgspec.structs import astuple
 
 from revsynth.identity.outline import Outline, shared_words
@@ -21,8 +21,7 @@ class Place(Surroundings, frozen=True, gc=False):
         return cls(*astuple(code), file, number)  # type: ignore[call-arg]
 
 
-@dataclass(frozen=True)
-class Present:
+class Present(Struct, frozen=True):
     """What a matcher may ask of the present version."""
 
     outline: Callable[[str], Outline]
@@ -30,8 +29,7 @@ class Present:
     is_complete: bool
 
 
-@dataclass(frozen=True)
-class Matcher:
+class Matcher(Struct, frozen=True):
     # `explain` prints this.
     reason: str
     # This tells what became of the statement.

@@ -1,7 +1,6 @@
 """Say which present issues were seen before. The hook, the baseline, pull requests and agents all ask here."""
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import partial
 
 from msgspec import Struct
@@ -19,8 +18,7 @@ from revsynth.source.snippets import MASK
 from revsynth.tools.base.catalog import tool_named
 
 
-@dataclass(frozen=True)
-class Past:
+class Past(Struct, frozen=True):
     """What is known of the version that memos were made on."""
 
     # The memos are all that was found in it, and not a choice such as the dismissals.
@@ -30,7 +28,7 @@ class Past:
     # This gives its files. Only memos of version 1 need them.
     lines_of: LinesOf = lambda file: ()
     # This gives the present line of each memo whose line is unchanged, by the memo's position.
-    lines_now: Mapping[int, int] = field(default_factory=dict)
+    lines_now: Mapping[int, int] = {}
     # The same reviewers have looked at both versions, so other words mean another issue.
     has_same_words: bool = False
 

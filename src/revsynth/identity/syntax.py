@@ -1,9 +1,10 @@
 """As much of a language's syntax as it takes to tell code from comments and strings."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
 from typing import Literal
+
+from msgspec import Struct
 
 # "indented" blocks are Python's and Ruby's, "braced" ones are C's, and "keyed" ones are YAML's.
 Blocks = Literal["indented", "braced", "keyed", "none"]
@@ -19,8 +20,7 @@ _HASH = r"#[^\n]*"
 _HASH_AFTER_SPACE = r"(?<!\S)#[^\n]*"
 
 
-@dataclass(frozen=True)
-class Syntax:
+class Syntax(Struct, frozen=True):
     blocks: Blocks
     comment: str
     string: str = _QUOTED

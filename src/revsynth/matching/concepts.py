@@ -3,11 +3,12 @@
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Set
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from string import Template
 from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
 
 from revsynth.model import Nature
 
@@ -17,8 +18,7 @@ if TYPE_CHECKING:
 _SHORTEST_CLAIM = 20
 
 
-@dataclass(frozen=True, eq=False)
-class Concept:
+class Concept(Struct, frozen=True, eq=False):
     # The name is part of fingerprints and alert ids, unless the concept is broad.
     name: str
     nature: Nature

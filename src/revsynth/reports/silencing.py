@@ -1,8 +1,9 @@
 """Tell a person what a change does to keep issues quiet."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from revsynth.reports.markdown_text import inline_code
 from revsynth.reports.wording import count, one_line
@@ -11,8 +12,7 @@ _MOST_LISTED = 20
 _CHANGE = "This change"
 
 
-@dataclass(frozen=True)
-class Silencer:
+class Silencer(Struct, frozen=True):
     """Something that a change adds, and that can keep an issue out of its own review."""
 
     kind: Literal["ignore comment", "dismissal", "baseline entry", "changed setting"]

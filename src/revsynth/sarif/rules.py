@@ -3,8 +3,9 @@
 import re
 from collections import ChainMap
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from revsynth.model import DEFAULT_CONFIDENCE, Severity
 from revsynth.system.values import (
@@ -26,8 +27,7 @@ _MOST_PLACEHOLDERS = 100
 _LOCATION_LINK = re.compile(r"(?<!\\)\[((?:[^\[\]\\]|\\.){0,300})\]\((\d{1,9})\)")
 
 
-@dataclass(frozen=True, slots=True)
-class Descriptor:
+class Descriptor(Struct, frozen=True):
     """What all results of one rule have in common."""
 
     id: str | None

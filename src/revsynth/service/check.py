@@ -1,8 +1,9 @@
 """Run the reviewers on a target, and merge what they say."""
 
 import dataclasses
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from revsynth.errors import RevsynthError
 from revsynth.model import Run
@@ -24,8 +25,7 @@ if TYPE_CHECKING:
     from revsynth.ai.context import Context
 
 
-@dataclass(frozen=True)
-class Checked:
+class Checked(Struct, frozen=True):
     outcome: Outcome
     target: Target
     # This is what AI reviewers were told, if there are any.

@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec import Struct
@@ -23,8 +22,7 @@ from revsynth.store.cache import Cache
 from revsynth.system.git import Git
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(Struct, frozen=True):
     linters: bool = True
     ai: bool = True
     # These are specialists by name. None leaves the choice to the change's content.

@@ -7,6 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
+from msgspec import Struct
+
 from revsynth.config import Config
 from revsynth.matching.match import match
 from revsynth.model import Issue, Review, Run
@@ -20,8 +22,7 @@ from revsynth.triage import filters, gate
 from revsynth.triage.rank import ranked
 
 
-@dataclass(frozen=True)
-class Focus:
+class Focus(Struct, frozen=True):
     """The part of the project that a review is about. By default that is all of it."""
 
     change: Change | None = None

@@ -20,9 +20,8 @@ from revsynth.tools.base.catalog import tool_names
 
 
 def load_store() -> None:
-    """These are slow to load, and the wait for the reviewers is free."""
+    """The store is slow to load, and the wait for the reviewers is free."""
     import_module("revsynth.store.findings")
-    import_module("filelock")
 
 
 def store_check(

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from revsynth.source.diff import Change, Hunk
 
@@ -43,8 +44,7 @@ _MOST_COMPARED = 20
 _SAME_LINE = 70
 
 
-@dataclass(frozen=True)
-class IgnoreComment:
+class IgnoreComment(Struct, frozen=True):
     file: str
     line: int
     # The code before the comment is left out, since it may be the very secret that a scanner found.

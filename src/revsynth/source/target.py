@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from msgspec import Struct
+
 from revsynth.errors import RevsynthError
 from revsynth.model import Scope
 from revsynth.source.diff import Change, new_file, parse_diff
@@ -35,8 +37,7 @@ class Target:
     other_parents: Mapping[str, Change] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(Struct, frozen=True):
     """What the user asked to have reviewed. By default that is the uncommitted changes."""
 
     files: Sequence[str] = ()

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from revsynth.converters.reading import read_output
@@ -18,8 +18,7 @@ from revsynth.store.splice import NO_FILE, Block, IndexedLog
 from revsynth.tools.base.output import InputSource
 
 
-@dataclass(frozen=True)
-class Update:
+class Update(Struct, frozen=True):
     """A reviewer's new run, and what it makes of that reviewer's earlier findings."""
 
     run: Run

@@ -1,7 +1,7 @@
 """`.revsynth/`, the project's folder of findings and caches, which git ignores."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from revsynth.errors import RevsynthError
@@ -30,13 +30,19 @@ def own_folder(root: Path) -> Path:
 @contextmanager
 def locked(root: Path) -> Iterator[None]:
     """Hold off other revsynth processes while a stored file is read, changed and written."""
-    from filelock import FileLock, Timeout
+    import sqlite3
 
-    path = own_folder(root) / "lock"
-    try:
-        with FileLock(path, timeout=_SECONDS_TO_WAIT):
+    # An empty database is a lock on every system. Loading filelock would take a tenth of the hook's time.
+    path = own_folder(root) / "lock.sqlite"
+    with ExitStack() as stack:
+        try:
+            database = stack.enter_context(closing(sqlite3.connect(path, _SECONDS_TO_WAIT)))
+            database.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE;")
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                raise RevsynthError(f"another revsynth has held {path} for {_SECONDS_TO_WAIT} s") from error
+            raise RevsynthError(f"cannot write {path}: {error}") from error
+        try:
             yield
-    except Timeout as error:
-        raise RevsynthError(f"another revsynth has held {path} for {_SECONDS_TO_WAIT} s") from error
-    except OSError as error:
-        raise RevsynthError(f"cannot write {error.filename or path}: {error.strerror}") from error
+        except OSError as error:
+            raise RevsynthError(f"cannot write {error.filename or path}: {error.strerror}") from error

@@ -10,9 +10,10 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
+
+from msgspec import Struct
 
 from revsynth.errors import RevsynthError
 from revsynth.system import windows
@@ -25,8 +26,7 @@ _SECONDS_TO_CLEAN_UP = 2
 _LONGEST_PAUSE = 0.02
 
 
-@dataclass(frozen=True)
-class Finished:
+class Finished(Struct, frozen=True):
     code: int
     stdout: bytes
     stderr: bytes
