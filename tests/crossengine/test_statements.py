@@ -53,6 +53,7 @@ def test_the_documented_blind_spots(pair, seen_as):
         "The job runs every Monday | The job runs every other Monday",
         "The limit is 100 requests per second | The limit is 100 requests",
         "Both keys are required | Either key is required",
+        "The firewall opens ports 80 to 443 | The firewall opens ports 80 and 443",
         "The client sends a token | The client gets a token",
         "The bug was fixed in 1.2.3 | The bug was fixed in 1.2.3-rc1",
         "The date is 2024-03-05 | The date is 2024-05-03",

@@ -28,6 +28,8 @@ _FORCES = (
     (("was", "were", "has", "have"), ("will",)),
     (("is", "are"), ("was", "were")),
 )
+# Ports 80 to 443 are more than ports 80 and 443.
+_RANGE_AND_LIST = (("to", "through"), ("and", "or"))
 
 
 def relation(one: str, other: str) -> Relation:
@@ -37,15 +39,17 @@ def relation(one: str, other: str) -> Relation:
     ours, theirs, pairs = align(*sorted((one, other)))
     if not _share_a_subject(ours, theirs):
         return "open"
-    turn = _turn(ours, theirs, pairs)
+    direction = _direction(ours, theirs, pairs)
     if not (_is_limited(ours, theirs) or _is_limited(theirs, ours)):
         if numbers := _rival_numbers(ours, theirs):
             rest = ours.without([a for a, _ in numbers]), theirs.without([b for _, b in numbers])
-            if turn == "same" and (not all(side.extra for side in rest) or _are_unrelated_details(*rest)):
+            if direction == "same" and (
+                not all(side.extra for side in rest) or _are_unrelated_details(*rest)
+            ):
                 return "number"
         elif _differ_in_details(ours, theirs):
-            return "open" if turn == "same" and _differ_in_force(ours, theirs) else turn
-    return "value" if turn == "same" and give_other_values(ours, theirs) else "open"
+            return "open" if direction == "same" and _differ_in_force(ours, theirs) else direction
+    return "value" if direction == "same" and give_other_values(ours, theirs) else "open"
 
 
 def _share_a_subject(ours: Side, theirs: Side) -> bool:
@@ -58,8 +62,8 @@ def _rival_numbers(ours: Side, theirs: Side) -> list[Pair]:
     return [(a, b) for a, b in both if a.quantity and b.quantity and is_comparable(a.quantity, b.quantity)]
 
 
-def _turn(ours: Side, theirs: Side, pairs: list[Pair]) -> Relation:
-    """What negations, opposites and the order of the words do to the claim. Two turns may cancel out."""
+def _direction(ours: Side, theirs: Side, pairs: list[Pair]) -> Relation:
+    """What negations, opposites and the order of the words do to the claim. Two reversals may cancel out."""
     opposites = [a for a, b in pairs if a.sense.is_reversed != b.sense.is_reversed]
     is_negated = any({a.is_negated, b.is_negated} == {True, False} for a, b in pairs if a.kind == "content")
     roles = compare_roles(ours.sentence, theirs.sentence, pairs)
@@ -96,10 +100,16 @@ def _differ_in_force(ours: Side, theirs: Side) -> bool:
     evened = {vocabulary().sense_of(word).key for word in ("maximum", "introduce")}
     if (ours.negations and theirs.negations) or any(word.key in evened for word in ours.shared):
         return False
+    has_two_numbers = sum(bool(word.quantity) for word in ours.shared) > 1
+    forces = (
+        (*_FORCES, _RANGE_AND_LIST)
+        if has_two_numbers and not (one.has("between") or other.has("between"))
+        else _FORCES
+    )
     return any(
         a.has(*strong) and not a.has(*weak) and b.has(*weak) and not b.has(*strong)
         for a, b in ((one, other), (other, one))
-        for strong, weak in _FORCES
+        for strong, weak in forces
     )
 
 
