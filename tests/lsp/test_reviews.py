@@ -7,6 +7,7 @@ import pytest
 
 from tests.lsp.editor import Editor, lines
 from tests.lsp.samples import SOURCE, store, write_project
+from tests.support import BIN
 
 LINTER = """
 import os, pathlib, sys, time
@@ -207,6 +208,8 @@ def test_only_a_part_of_the_repository_is_open(editor, repo):
     for part in ("backend", "tools"):
         repo.write(f"{part}/pyproject.toml", "[tool.ruff.lint]\nselect = ['T201']\n")
     repo.write("revsynth.toml", "[reviewers.ruff]\n")
+    repo.write(".venv/.gitignore", "*")
+    (repo.root / ".venv/bin").symlink_to(BIN)
     repo.commit()
     app, _ = (
         repo.root / repo.write(f"{part}/app.py", "import os\nprint()\n") for part in ("backend", "tools")

@@ -170,7 +170,9 @@ def test_nothing_is_left_behind(hub, clone, scratch, waiting_room, ending, code)
 
 def test_a_critical_issue_outside_the_change_can_be_silenced(hub, clone):
     answer = clone.write("answer.json", [claim("The shop crashes", 50, severity="critical")])
-    config = clone.write("mine.toml", f'[reviewers.ruff]\n[engines.model]\ncommand = ["cat", "{answer}"]')
+    config = clone.write(
+        "mine.toml", f'[reviewers.ruff]\noptional = true\n[engines.model]\ncommand = ["cat", "{answer}"]'
+    )
     pull = hub.open({"app.py": app({10: "x = 1"})})
     assert "only raised because it is critical" in clone.run("pr", "1", "--config", config).stdout
     hub.push_main({"app.py": app({50: "crash()  # revsynth: ignore"})})

@@ -4,9 +4,11 @@ import json
 import re
 import tempfile
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
+
+from msgspec.structs import replace
 
 from revsynth.config import Config, EngineSettings, nearest
 from revsynth.errors import RevsynthError

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from msgspec import structs
+
 from revsynth.github import pulls
 from revsynth.github.client import Client, GitHubError
 from revsynth.github.history import History, Thread, own_reviews, own_threads, resolve
@@ -93,7 +95,7 @@ def proposed(facts: Gathered, choices: Choices, on_progress: Progress) -> Iterat
         exam = examine(facts.pull, checkout, extent.since, facts.history, choices, local.root, on_progress)
         outcome, tree = exam.outcome, exam.outcome.project.tree
         silencers = tuple(
-            replace(each, text=outcome.secrets.mask(each.text))
+            structs.replace(each, text=outcome.secrets.mask(each.text))
             for each in added_silencers(outcome.project, exam.target)
         )
         draft = Draft(

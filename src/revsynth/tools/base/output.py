@@ -33,7 +33,7 @@ _SHORT_LEVELS: dict[str, Severity] = {
 @dataclass(frozen=True)
 class InputSource:
     locator: Locator
-    # The reviewer, for formats that name none.
+    # This is the reviewer if the format names none.
     stem: str
     # An envelope around the content named this engine.
     envelope: str | None = None
