@@ -77,7 +77,8 @@ def _walk(top: Path, starts: list[str]) -> Iterator[str]:
     """The files that `starts` name or hold."""
     walked = 0
     for start in starts:
-        if os.path.basename(start) in _NOT_SOURCES:
+        # Git lists the files of our own folder while another thread is still making it ignore itself.
+        if os.path.basename(start) in _NOT_SOURCES or OWN_FOLDER in start.split("/"):
             continue
         if not os.path.isdir(top / start):
             yield start
