@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.timing import REVSYNTH, median_costs
+from benchmarks.timing import REVSYNTH, cost_of, median_costs
 
 SHAPES = {"in one function": "    print(missing)\n", "each in its own": "def f{}():\n    print(missing)\n"}
 
@@ -18,9 +18,9 @@ def _seconds(line: str, count: int) -> dict[str, float]:
         )
         (folder / "a.py").write_text("".join(lines))
         git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.com"]
-        accept = [REVSYNTH, "baseline", "--baseline", "accepted.json"]
-        for command in ([*git, "init"], [*git, "add", "."], [*git, "commit", "-m", "Start"], accept):
+        for command in ([*git, "init"], [*git, "add", "."], [*git, "commit", "-m", "Start"]):
             subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        cost_of([REVSYNTH, "baseline", "--baseline", "accepted.json"], folder)
         # The file is respaced, so that no line is unchanged, and one line goes.
         (folder / "a.py").write_text("".join(lines[:1] + lines[2:]).replace("(missing)", "( missing )"))
         commands = {
