@@ -89,6 +89,25 @@ def test_files_that_cannot_be_reviewed_are_named(repo, ruff):
     assert "deleted.py" not in warnings
 
 
+def test_a_file_with_an_unresolved_conflict_is_named_and_the_rest_is_reviewed(repo, ruff):
+    repo.write("café menu.py", "x = 0\n")
+    repo.commit()
+    repo.git("checkout", "--quiet", "-b", "other")
+    repo.write("café menu.py", "x = 1\n")
+    repo.commit()
+    repo.git("checkout", "--quiet", "main")
+    repo.write("café menu.py", "x = 2\n")
+    repo.commit()
+    with pytest.raises(subprocess.CalledProcessError):
+        repo.git("merge", "other")
+    warning = "warning: not reviewed (unresolved merge conflict): café menu.py"
+    assert warning in repo.run("check", "--staged").stderr
+    repo.git("add", repo.write("a.py", "print(absent)\n"))
+    done = repo.run("check", "--staged", code=1)
+    assert warning in done.stderr
+    assert "absent" in done.stdout
+
+
 def test_a_staged_file_outside_the_sparse_checkout_is_reviewed(repo, ruff):
     repo.write("away/a.py", "")
     repo.commit()

@@ -19,7 +19,9 @@ from revsynth.system.git import Git
 
 _SNIFFED_BYTES = 8000
 _MOST_NAMED = 5
-_ABSENT = "outside the sparse checkout"
+_ABSENT = "absent"
+# The keys are the tags of `git ls-files -t`. An absent file with neither was only deleted.
+_WHY_ABSENT = {"S": "outside the sparse checkout", "M": "unresolved merge conflict"}
 
 
 def reviewable(files: Iterable[str], project: Project, tree: SourceTree) -> tuple[list[str], list[str]]:
@@ -33,14 +35,12 @@ def reviewable(files: Iterable[str], project: Project, tree: SourceTree) -> tupl
             kept.append(file)
         elif reason and is_code(file):
             passed_over[reason].append(file)
-    if absent := passed_over.pop(_ABSENT, None):  # The others were only deleted.
-        tags = Git(project.root).paths("ls-files", "-z", "-t") if is_repository(project.tree) else ()
-        passed_over[_ABSENT] = sorted(
-            {tagged[2:] for tagged in tags if tagged[0] == "S"}.intersection(absent)
-        )
-    return kept, [
-        f"not reviewed ({reason}): {listing(names)}" for reason, names in passed_over.items() if names
-    ]
+    if (absent := passed_over.pop(_ABSENT, None)) and is_repository(project.tree):
+        tags = {tagged[2:]: tagged[0] for tagged in Git(project.root).paths("ls-files", "-z", "-t")}
+        for file in sorted(absent):
+            if reason := _WHY_ABSENT.get(tags.get(file, "")):
+                passed_over[reason].append(file)
+    return kept, [f"not reviewed ({reason}): {listing(names)}" for reason, names in passed_over.items()]
 
 
 def untaken(

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 _HUNK = re.compile(r"@@ -(\d{1,10})(?:,(\d{1,10}))? \+(\d{1,10})(?:,(\d{1,10}))? @@")
+_UNMERGED = re.compile(r"^\* Unmerged path (.+)", re.MULTILINE)
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 _ESCAPED = dict(zip(b"abtnvfr", b"\a\b\t\n\v\f\r", strict=True))
 
@@ -60,7 +61,8 @@ Change = dict[str, FileChange]
 
 def parse_diff(text: str) -> Change:
     """The changes by path. The diff must have git's usual `a/` and `b/` prefixes."""
-    changes = []
+    # The index has no one version of a conflicted file, so git only names it.
+    changes = [FileChange(path, path) for path in _UNMERGED.findall(text)]
     for section in re.split(r"^diff --git ", text, flags=re.MULTILINE)[1:]:
         header, _, body = section.partition("\n@@")
         changes.append(with_hunks(_described_by(header.split("\n")), "@@" + body))
