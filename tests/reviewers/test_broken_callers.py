@@ -144,6 +144,45 @@ def test_a_package_that_uses_the_changed_one_is_checked(repo, programs, manifest
     assert places(repo.report("check", code=1)) == [("app/main.ts", 1)]
 
 
+def workspace(repo, **packages):
+    repo.write(".gitignore", "node_modules/\n")
+    (repo.root / "node_modules").mkdir()
+    for name, (needs, code) in packages.items():
+        manifest = {"name": name, "types": "index.ts", "dependencies": dict.fromkeys(needs, "*")}
+        repo.write(f"{name}/package.json", manifest)
+        repo.write(f"{name}/tsconfig.json", TSCONFIG)
+        repo.write(f"{name}/index.ts", code)
+        (repo.root / "node_modules" / name).symlink_to(f"../{name}")
+    repo.commit()
+
+
+def test_a_package_that_uses_the_changed_one_by_way_of_another_is_checked(repo, programs):
+    programs.link("tsc", "node")
+    workspace(
+        repo,
+        core=(["app"], "export const total = 1;\n"),  # The manifests form a circle.
+        facade=(["core"], 'export * from "core";\n'),
+        app=(["facade"], 'import { total } from "facade";\n'),
+        apart=([], "old;\n"),
+    )
+    repo.git("add", repo.write("core/index.ts", "export const sum = 1;\n"))
+    report = repo.report("check", "--staged", code=1)
+    assert (places(report), report["hidden"]) == ([("app/index.ts", 1)], [])
+
+
+def test_unstaged_edits_are_not_seen_by_way_of_another_package(repo, programs):
+    programs.link("tsc", "node")
+    workspace(
+        repo,
+        core=([], "export const total = 1;\n"),
+        facade=(["core"], 'export * from "core";\n'),
+        app=(["facade"], ""),
+    )
+    repo.git("add", repo.write("app/index.ts", 'import { sum } from "facade";\n'))
+    repo.write("core/index.ts", "export const sum = 1;\n")
+    assert places(repo.report("check", "--staged", code=1)) == [("app/index.ts", 1)]
+
+
 def test_javascript_that_typescript_imports_is_part_of_its_unit(repo, programs):
     programs.link("tsc", "node")
     repo.write("tsconfig.json", TSCONFIG)

@@ -17,6 +17,7 @@ from revsynth.reviewers.linters import Linter
 from revsynth.reviewers.outcome import combine_runs, without_repeats
 from revsynth.reviewers.runner import Runner
 from revsynth.reviewers.units import Unit
+from revsynth.source.globs import matching
 from revsynth.source.version import Version
 from revsynth.store.cache import Cache
 from revsynth.tools.base.output import failed
@@ -47,8 +48,11 @@ class Linting(Struct, frozen=True):
             return
         scripts = (pattern[2:] for pattern in self.linter.settings_patterns if pattern.startswith("./"))
         files = [*filter(self.version.has, scripts), *(file for unit in units for file in unit.files)]
-        if self.linter.tool.is_whole_project:
+        tool = self.linter.tool
+        if tool.is_whole_project:
             files += [file for unit in units for file in self.version.files_in(unit.folder)]
+        if tool.resolves_links:
+            files += matching(self.version.files_in(), (*tool.include, *tool.also_reads))
         self.version.make_real(files)
 
     def run(self, units: Sequence[Unit]) -> Run:

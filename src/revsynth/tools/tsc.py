@@ -52,6 +52,7 @@ TOOL = Tool(
     argument_sets=_projects,
     unit_files=("tsconfig.json",),
     is_whole_project=True,
+    resolves_links=True,
     # A project that it refers to has not been built, so its types are unknown.
     gave_up=rb"error TS6305: .*",
     exit_codes=(0, 1, 2),

@@ -151,6 +151,8 @@ class Tool(Struct, frozen=True):
     # What it finds in one file depends on the others in the unit, as with a type checker or a compiler.
     # Any change to a unit has it check all of the unit's files.
     is_whole_project: bool = False
+    # It looks up imports from a package's real path, so a snapshot's links would lead it to the work tree.
+    resolves_links: bool = False
     # Its results are cached on these. The work of a tool that reads one file at a time is also split.
     inputs: Inputs = "project"
     # With the settings in this folder and the user's arguments, it reads what no cache can watch.
