@@ -106,7 +106,9 @@ class Cache:
             return None
         try:
             (own_folder(self._root) / "cache").mkdir(exist_ok=True)
-            self._connection = sqlite3.connect(_path(self._root), _SECONDS_TO_WAIT, check_same_thread=False)
+            self._connection = sqlite3.connect(
+                _path(self._root), timeout=_SECONDS_TO_WAIT, check_same_thread=False
+            )
             self._connection.executescript(_SET_UP)
         except (sqlite3.Error, OSError, RevsynthError) as error:
             self._give_up(error)

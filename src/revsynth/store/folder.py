@@ -36,7 +36,7 @@ def locked(root: Path) -> Iterator[None]:
     path = own_folder(root) / "lock.sqlite"
     with ExitStack() as stack:
         try:
-            database = stack.enter_context(closing(sqlite3.connect(path, _SECONDS_TO_WAIT)))
+            database = stack.enter_context(closing(sqlite3.connect(path, timeout=_SECONDS_TO_WAIT)))
             database.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE;")
         except sqlite3.Error as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
