@@ -11,8 +11,8 @@ from revsynth.tools.rules.table import tools as tools_with_tables
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "tools.md"
 # These tools have only been tested on reports, and never run by this project.
 NEVER_RAN = {
-    *("clang", "gitleaks", "gosec", "grype", "kotlin", "msbuild", "npm-audit", "osv-scanner"),
-    *("phpstan", "pip-audit", "pmd", "spotbugs", "trivy"),
+    *("clang", "gitleaks", "gosec", "grype", "kotlin", "msbuild", "npm-audit"),
+    *("phpstan", "pip-audit", "spotbugs", "trivy"),
 }
 _HEADINGS = ("Tool", "Preset runs", "On", "Only with", "Own formats", "Rule table", "Ran for real")
 

@@ -1,4 +1,4 @@
-"""The scanners that are only read. PMD's and Trivy's files are recordings; the rest follow documentation."""
+"""The scanners that are only read. The files are recordings, and the reports here follow documentation."""
 
 import json
 
@@ -180,6 +180,25 @@ def test_pmd_says_the_same_in_every_format(suffix, work):
         (file, 5, "medium", "UnusedLocalVariable"),
         (file, 6, "medium", "UseEqualsToCompareStrings"),
     ]
+
+
+@pytest.mark.parametrize("suffix", ["json", "sarif"])
+def test_osv_scanner_says_the_same_in_both_formats(suffix, work):
+    for file in ("web/package-lock.json", "requirements.txt"):
+        work.write(file, "")
+    findings = findings_of(recorded(f"osv-scanner.{suffix}"), root=work.root)
+    assert {(each.file, each.package, each.advisories[0], each.severity) for each in findings} == {
+        ("web/package-lock.json", "fold", OTHER_CVE, "critical"),
+        ("web/package-lock.json", "fold", CVE, "high"),
+        ("web/package-lock.json", "@a/pleat", "GHSA-jmpq-2345-wxyz", "medium"),
+        ("requirements.txt", "fold-py", "CVE-2031-3003", "high"),
+    }
+
+
+def test_advisories_that_are_rated_by_a_vector_alone_make_the_run_partial():
+    run = run_of(recorded("osv-scanner.cdx.json"))
+    assert (run.status, len(run.findings)) == ("partial", 5)
+    assert "rates 3 of its advisories by a CVSS vector alone" in run.reason
 
 
 def test_trivys_misconfigurations_and_secrets():

@@ -1,15 +1,15 @@
 """The vulnerabilities in a CycloneDX document, which most dependency scanners can write as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
 from revsynth.errors import RevsynthError
-from revsynth.model import WEIGHTS, Finding, Run
+from revsynth.model import WEIGHTS, Finding, Run, Severity
 from revsynth.system.values import Json, as_list, as_object, as_objects, as_severity, as_text, as_texts
 from revsynth.tools.base.advisories import dependency_finding, package_in_url, severity_of_score, sole_aliases
 from revsynth.tools.base.catalog import name_within
-from revsynth.tools.base.output import InputSource, linter_run
+from revsynth.tools.base.output import InputSource, linter_run, with_gap
 
 _SETTLED = ("not_affected", "false_positive", "resolved", "resolved_with_pedigree")
 
@@ -36,7 +36,29 @@ def convert(content: Json, source: InputSource) -> list[Run]:
         for advisory in map(as_object, content["vulnerabilities"])
         for affected in as_objects(advisory.get("affects")) or [{}]
     )
-    return linter_run(name, findings)
+    return with_gap(linter_run(name, findings), _gap(as_objects(content["vulnerabilities"])))
+
+
+def _gap(advisories: Sequence[Json]) -> str | None:
+    """A critical advisory that is only rated by its vector would pass the gate as a medium one."""
+    count = sum(
+        _severity(advisory) is None and any("vector" in each for each in as_objects(advisory.get("ratings")))
+        for advisory in advisories
+    )
+    if not count:
+        return None
+    return (
+        f"it rates {count:,} of its advisories by a CVSS vector alone, so they count as medium: "
+        "use the scanner's own JSON"
+    )
+
+
+def _severity(advisory: Json) -> Severity | None:
+    ratings = (
+        as_severity(each.get("severity")) or severity_of_score(each.get("score"))
+        for each in as_objects(advisory.get("ratings"))
+    )
+    return max(filter(None, ratings), key=WEIGHTS.__getitem__, default=None)
 
 
 def _with_parts(components: object) -> Iterator[Json]:
@@ -47,11 +69,6 @@ def _with_parts(components: object) -> Iterator[Json]:
 
 def _finding(advisory: Json, reference: str, components: dict[str, Json], tool: str) -> Finding:
     component = components.get(reference, {})
-    ratings = [
-        rating
-        for each in as_objects(advisory.get("ratings"))
-        if (rating := as_severity(each.get("severity")) or severity_of_score(each.get("score")))
-    ]
     finding = dependency_finding(
         tool,
         advisory.get("id"),
@@ -61,7 +78,7 @@ def _finding(advisory: Json, reference: str, components: dict[str, Json], tool: 
         or reference,
         version=component.get("version"),
         summary=advisory.get("description") or advisory.get("detail"),
-        severity=max(ratings, key=WEIGHTS.__getitem__, default=None),
+        severity=_severity(advisory),
         url=as_object(advisory.get("source")).get("url"),
         cwes=[f"CWE-{number}" for number in as_texts(advisory.get("cwes"))],
     )
