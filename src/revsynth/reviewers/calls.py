@@ -27,7 +27,7 @@ from revsynth.source.version import Version
 from revsynth.system.files import decode
 from revsynth.system.process import Finished
 from revsynth.tools.base.output import InputSource, failed
-from revsynth.tools.base.tool import CACHE, FILES, SHARED_CACHE
+from revsynth.tools.base.tool import CACHE, FILES, SHARED_CACHE, Build
 
 _MOST_ATTEMPTS = 20
 _LONGEST_COMMAND = 7_000 if sys.platform == "win32" else 100_000
@@ -44,10 +44,7 @@ def call_linter(linter: Linter, unit: Unit, version: Version, runner: Runner) ->
     cwd = Path(os.path.normpath(tree.root / unit.folder))
     with_caches = partial(_with_caches, linter=linter, unit=unit, version=version)
     try:
-        env = {name: with_caches(value) for name, value in tool.env}
-        # A tool finds the unit's packages and helpers through PATH, as pyright finds its Python.
-        env["PATH"] = os.pathsep.join([*runner.own_bins(unit.folder), *os.get_exec_path()])
-        env |= import_paths_into(tree.root, linter, unit.folder, runner)
+        env = _environment(linter, unit, version, runner)
         shares = tool.separate([path_from(unit.folder, file, tree) for file in unit.files], cwd)
         commands = (_command(linter, unit, more, version, runner) for more in tool.argument_sets(cwd))
         batches = [batch for each in commands for batch in _with_files(list(map(with_caches, each)), shares)]
@@ -65,6 +62,37 @@ def call_linter(linter: Linter, unit: Unit, version: Version, runner: Runner) ->
         return Call(failed(linter.blank_run, str(error)))
     runs = without_repeats([call.run for call in calls])
     return Call(combine_runs(runs, linter.blank_run), all(call.exited_0 for call in calls))
+
+
+def left_out_of_build(
+    build: Build, linter: Linter, unit: Unit, version: Version, runner: Runner
+) -> list[str] | None:
+    """The unit's files that the compiler passes over, or None if errors in the code stopped it."""
+    tree = version.tree
+    cwd = Path(os.path.normpath(tree.root / unit.folder))
+    try:
+        program, *arguments = build.command(_command(linter, unit, [], version, runner), cwd)
+        if (found := runner.find(program, unit.folder)) is None:
+            raise RevsynthError(f"{program} is not installed")
+        env = _environment(linter, unit, version, runner)
+        with _without_byproducts(linter, unit, tree):
+            done = runner.run([found, *arguments], cwd=cwd, timeout=linter.settings.timeout, env=env)
+        if done.stopped or (done.code and not done.stdout):
+            raise RevsynthError(done.stopped or done.error_summary)
+        built = build.files(done.stdout, cwd)
+    except (OSError, ValueError) as error:
+        raise RevsynthError(str(error)) from error
+    if built is None:
+        return None
+    real = set(map(os.path.realpath, set(built)))
+    return [file for file in unit.files if os.path.realpath(tree.root / file) not in real]
+
+
+def _environment(linter: Linter, unit: Unit, version: Version, runner: Runner) -> dict[str, str]:
+    env = {name: _with_caches(value, linter, unit, version) for name, value in linter.tool.env}
+    # A tool finds the unit's packages and helpers through PATH, as pyright finds its Python.
+    env["PATH"] = os.pathsep.join([*runner.own_bins(unit.folder), *os.get_exec_path()])
+    return env | import_paths_into(version.tree.root, linter, unit.folder, runner)
 
 
 def _until_finished(
@@ -103,6 +131,7 @@ def _command(linter: Linter, unit: Unit, more: list[str], version: Version, runn
         *more,
         *linter.settings.args,
         *arguments[at + tool.chooses_files(cwd) :],
+        *tool.operands,
     ]
 
 

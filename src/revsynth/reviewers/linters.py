@@ -13,7 +13,7 @@ from revsynth.config import Config, ReviewerSettings, nearest
 from revsynth.converters.formats import find_reader, format_names, reader_named
 from revsynth.converters.pattern import pattern_reader
 from revsynth.errors import RevsynthError
-from revsynth.model import Run
+from revsynth.model import Finding, Run
 from revsynth.reviewers.outcome import USUAL_EXIT_CODES
 from revsynth.reviewers.runner import Runner
 from revsynth.source.globs import matches, matching
@@ -110,6 +110,10 @@ class Linter(Struct, frozen=True):
 
     def is_set_up_by(self, file: str) -> bool:
         return matches(file, self.set_up_patterns)
+
+    def is_halted_by(self, finding: Finding) -> bool:
+        rules = self.tool.halting_rules
+        return bool(rules and re.fullmatch(rules, finding.rule or ""))
 
     def may_run_for(self, files: Sequence[str], runner: Runner) -> bool:
         """A quick guess from names alone, for when the version under review is not on disk yet."""

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from revsynth.errors import RevsynthError
 from revsynth.model import Finding, Run
-from revsynth.reviewers.calls import Call, call_linter
+from revsynth.reviewers.calls import Call, call_linter, left_out_of_build
 from revsynth.reviewers.linters import Linter
 from revsynth.reviewers.outcome import combine_runs, without_repeats
 from revsynth.reviewers.runner import Runner
@@ -21,7 +21,7 @@ from revsynth.source.globs import matching
 from revsynth.source.version import Version
 from revsynth.store.cache import Cache
 from revsynth.tools.base.output import failed
-from revsynth.tools.base.tool import Inputs
+from revsynth.tools.base.tool import Build, Inputs
 
 if TYPE_CHECKING:
     from revsynth.reviewers.cache_keys import CacheKeys
@@ -57,6 +57,17 @@ class Linting(Struct, frozen=True):
 
     def run(self, units: Sequence[Unit]) -> Run:
         return combine_runs(without_repeats(_side_by_side(self._run_unit, units)), self.linter.blank_run)
+
+    def left_out(self, build: Build, unit: Unit) -> list[str]:
+        """The unit's files that its build leaves out. They are cached too, since asking may take a build."""
+        keys = self._keys(unit)
+        key = keys and _unless_unknown(keys.of_unit)
+        if key and (places := self.cache.get(key, "left out")) is not None:
+            return [place.file for place in places if place.file]
+        files = left_out_of_build(build, self.linter, unit, self.version, self.runner)
+        if keys and key and files is not None and _unless_unknown(keys.of_unit) == key:
+            self.cache.put(tuple(Finding("", "", "", file=file) for file in files), key, "left out")
+        return files or []
 
     def settings_key(self, units: Sequence[Unit]) -> list[object] | None:
         """All that a one-file linter's findings depend on, but for the files' content."""

@@ -31,6 +31,7 @@ class Assignment(Struct, frozen=True):
     work: Callable[[], Run]
     # An AI reviewer has none.
     linter: Linter | None = None
+    units: Sequence[Unit] = ()
 
 
 def for_linters(state: CheckState) -> list[Assignment]:
@@ -44,7 +45,8 @@ def for_linters(state: CheckState) -> list[Assignment]:
             linting.prepare(units)
             read = dict.fromkeys(file for unit in units for file in (*unit.files, *unit.headers))
             share = list(filter(state.request.has_share_of, read))
-            assignments.append(Assignment(linter.name, share, partial(_lint, linting, units, state), linter))
+            work = partial(_lint, linting, units, state)
+            assignments.append(Assignment(linter.name, share, work, linter, units))
     return assignments
 
 

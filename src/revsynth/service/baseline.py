@@ -1,7 +1,7 @@
 """Keep issues quiet: dismiss one, or accept all that there are today."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import asdict, replace
@@ -42,11 +42,14 @@ class Acceptance:
 
 def accept_all(project: Project, inputs: Sequence[Input], on_progress: Callable[[str], None]) -> Acceptance:
     """Replace the accepted issues with those of the inputs, else of the whole project. Dismissals stay."""
+    left_out: Mapping[str, Collection[str]] = {}
     if inputs:
         outcome = latest = merge(inputs, project)
     else:
         target = everything(project.tree)
-        outcome = latest = review_target(project, target, Request(ai=False), on_progress).outcome
+        checked = review_target(project, target, Request(ai=False), on_progress)
+        outcome = latest = checked.outcome
+        left_out = checked.left_out
         # What models said in earlier checks is only in the store.
         if project.config.engines and (project.root / FINDINGS).exists():
             outcome = merge([Input(project.root / FINDINGS)], project)
@@ -61,13 +64,19 @@ def accept_all(project: Project, inputs: Sequence[Input], on_progress: Callable[
         found = recognise(issues, baseline.accepted, sources, project.past_of_baseline(is_complete=True))
         renewed = {match.old for match in found.values()}
         unreported = [memo for n, memo in enumerate(baseline.accepted) if n not in renewed]
-        kept = _unjudged(unreported, latest.runs, project, sources)
+        kept = _unjudged(unreported, latest.runs, left_out, project, sources)
         accepted = (*(memo_of(issue, sources) for issue in issues), *kept)
         save_baseline(project.baseline_path, replace(baseline, accepted=accepted))
     return Acceptance(latest.runs, len(issues), len(unreported) - len(kept), len(kept), latest.warnings)
 
 
-def _unjudged(memos: Sequence[Memo], runs: Sequence[Run], project: Project, sources: Sources) -> list[Memo]:
+def _unjudged(
+    memos: Sequence[Memo],
+    runs: Sequence[Run],
+    left_out: Mapping[str, Collection[str]],
+    project: Project,
+    sources: Sources,
+) -> list[Memo]:
     """An entry only goes when its code is gone, or its linters have all looked at it and said nothing."""
     finished = {run.reviewer for run in runs} - {run.reviewer for run in runs if run.status != "ok"}
     have_all_finished = bool(runs) and all(run.status == "ok" for run in runs)
@@ -82,6 +91,7 @@ def _unjudged(memos: Sequence[Memo], runs: Sequence[Run], project: Project, sour
         is_judged = (
             finished.issuperset(memo.linters) if memo.linters else have_all_finished and not memo.by_model
         )
+        is_judged &= not any(memo.file in left_out.get(linter, ()) for linter in memo.linters)
         if memo.file in unseen or (not is_judged and _may_remain(memo, sources)):
             kept.append(memo)
     return kept

@@ -1,6 +1,7 @@
 """Run the reviewers on a target, and merge what they say."""
 
 import dataclasses
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -9,10 +10,10 @@ from revsynth.errors import RevsynthError
 from revsynth.model import Run
 from revsynth.reviewers.linters import Linter, presets_lacking
 from revsynth.reviewers.parallel import Progress, run_all
-from revsynth.service import assignments
+from revsynth.service import assignments, builds
 from revsynth.service.assignments import Assignment
 from revsynth.service.check_state import CheckState, Request, check_state
-from revsynth.service.coverage import halt_warnings, untaken, untaken_warning
+from revsynth.service.coverage import halt_warnings, listing, untaken, untaken_warning
 from revsynth.service.pipeline import Outcome
 from revsynth.service.project import Project
 from revsynth.service.storing import load_store, store_check
@@ -30,6 +31,8 @@ class Checked(Struct, frozen=True):
     target: Target
     # This is what AI reviewers were told, if there are any.
     context: "Context | None"
+    # For each compiler, these are the files under review that its build leaves out.
+    left_out: Mapping[str, Collection[str]]
 
 
 def check(project: Project, selection: Selection, request: Request, on_progress: Progress) -> Checked:
@@ -51,12 +54,17 @@ def review_target(project: Project, target: Target, request: Request, on_progres
         _require_reviewers(linters, state)
         gaps = [*state.warnings, *_untaken_warnings(work, state)]
         work, runs, context = _run_reviewers(work, state, on_progress)
+        left_out, unknown = builds.left_out(work, runs, state)
+        gaps += [*unknown, *_unbuilt_warnings(work, left_out)]
         outcome = outcome_of([*runs, *request.earlier_runs], linters, state, on_progress)
         gaps += halt_warnings(outcome.review.hidden, linters)
         is_stored = runs and not request.is_untrusted and not request.earlier_runs
         troubles = store_check(list(outcome.runs), work, linters, state) if is_stored else []
     return Checked(
-        dataclasses.replace(outcome, warnings=(*outcome.warnings, *gaps, *troubles)), target, context
+        dataclasses.replace(outcome, warnings=(*outcome.warnings, *gaps, *troubles)),
+        target,
+        context,
+        left_out,
     )
 
 
@@ -94,6 +102,14 @@ def _untaken_warnings(work: list[Assignment], state: CheckState) -> list[str]:
         filter(state.request.has_share_of, state.files), taken, state.linters, state.tree, state.runner
     )
     return [untaken_warning(files)] if files else []
+
+
+def _unbuilt_warnings(work: list[Assignment], left_out: Mapping[str, Collection[str]]) -> list[str]:
+    unread = {file for files in left_out.values() for file in files}
+    for each in work:
+        if unread and not (each.linter and each.linter.tool.finds_secrets):
+            unread -= set(each.files).difference(left_out.get(each.name, ()))
+    return [f"not reviewed (left out of the build): {listing(sorted(unread))}"] if unread else []
 
 
 def _require_reviewers(linters: list[Linter], state: CheckState) -> None:

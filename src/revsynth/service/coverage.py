@@ -1,7 +1,6 @@
 """Name the files that a check passes over, so that their silence is not taken for a clean review."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
@@ -68,10 +67,10 @@ def untaken_warning(files: Sequence[str]) -> str:
 
 def halt_warnings(hidden: Iterable[Issue], linters: Sequence[Linter]) -> list[str]:
     """An old or accepted error can keep a linter from the new ones, and nothing else would say so."""
-    halting = {linter.name: linter.tool.halting_rules for linter in linters}
+    by_name = {linter.name: linter for linter in linters}
     files: dict[str, set[str]] = defaultdict(set)
     for finding in (member for issue in hidden for member in issue.members):
-        if (rules := halting.get(finding.reviewer)) and re.fullmatch(rules, finding.rule or ""):
+        if finding.reviewer in by_name and by_name[finding.reviewer].is_halted_by(finding):
             files[finding.reviewer].add(finding.file or "its settings")
     return [
         f"{name} may have missed issues, since it stops at a hidden error in {listing(sorted(files[name]))}"

@@ -1,16 +1,19 @@
 """The JSON messages of cargo and rustc, which hold the compiler's diagnostics as well as Clippy's."""
 
+import json
+import os
 import posixpath
 from collections.abc import Iterator
 from pathlib import Path
 
+from revsynth.errors import RevsynthError
 from revsynth.model import Finding, Fix, Run
 from revsynth.source.locator import Locator, Place, location_of
 from revsynth.source.tree import is_absolute
-from revsynth.system.values import Json, as_object, as_objects, as_severity, as_text
+from revsynth.system.values import Json, as_object, as_objects, as_severity, as_text, as_texts
 from revsynth.tools.base.folders import find_upwards
 from revsynth.tools.base.output import InputSource, linter_run, whole_fix
-from revsynth.tools.base.tool import SHARED_CACHE, Reader, Tool
+from revsynth.tools.base.tool import SHARED_CACHE, Build, Reader, Tool
 
 _REASONS = ("compiler-message", "compiler-artifact", "build-finished")
 # The compiler closes with these, which only count its other messages.
@@ -137,6 +140,26 @@ def _keep_lock_file(unit: Path) -> list[str]:
     return ["--locked"] if find_upwards(unit, "Cargo.lock") else []
 
 
+def _built_files(answer: bytes, unit: Path) -> list[Path] | None:
+    """Beside each artifact, rustc lists its sources as the targets of a makefile."""
+    records = [as_object(json.loads(line)) for line in answer.splitlines() if line.startswith(b'{"reason":')]
+    if not any(record.get("reason") == "build-finished" for record in records):
+        raise RevsynthError("cargo did not finish")
+    if any(record.get("success") is False for record in records):
+        return None
+    own = (record for record in records if "path+file:" in str(record.get("package_id")))
+    lists = (_source_list(Path(names[0])) for each in own if (names := as_texts(each.get("filenames"))))
+    lines = (line for each in lists for line in os.fsdecode(each.read_bytes()).splitlines())
+    return [unit / line[:-1].replace("\\ ", " ") for line in lines if line.endswith(":")]
+
+
+def _source_list(artifact: Path) -> Path:
+    # A build script has a folder to itself, and has lost the hash in its name.
+    if artifact.stem.startswith("build-script-"):
+        return next(artifact.parent.glob("build_script_*.d"), artifact.with_suffix(".d"))
+    return artifact.with_name(f"{artifact.stem.removeprefix('lib')}.d")
+
+
 TOOL = Tool(
     "clippy",
     command=(
@@ -157,6 +180,8 @@ TOOL = Tool(
     unit_files=("Cargo.toml",),
     is_configured_in=_is_workspace,
     is_whole_project=True,
+    # Called again, cargo builds nothing and names the same artifacts.
+    build=Build(lambda own, unit: own, _built_files),
     env=(("CARGO_TARGET_DIR", SHARED_CACHE), ("RUSTUP_AUTO_INSTALL", "0")),
     byproducts=("Cargo.lock",),
     exit_codes=(0, 101),

@@ -2,12 +2,14 @@
 
 import base64
 import re
+import tomllib
 from pathlib import Path
 
+from revsynth.errors import RevsynthError
 from revsynth.model import Finding, Fix, Run
 from revsynth.source.locator import Locator
 from revsynth.system.files import decode
-from revsynth.system.values import Json, as_object, as_objects, as_severity, as_text
+from revsynth.system.values import Json, as_object, as_objects, as_severity, as_text, as_texts
 from revsynth.tools.base import go
 from revsynth.tools.base.folders import find_upwards
 from revsynth.tools.base.output import InputSource, linter_run, results_in, whole_fix
@@ -75,6 +77,20 @@ def _output_flags(unit: Path) -> list[str]:
     return ["--output.json.path=stdout", "--show-stats=false", "--path-mode=abs"]
 
 
+def _build_tags(unit: Path) -> list[str]:
+    path = find_upwards(unit, *_SETTINGS)
+    if path is None or "build-tags" not in (text := decode(path.read_bytes())):
+        return []
+    import yaml
+
+    try:
+        # YAML reads JSON too, but for its tabs.
+        settings = tomllib.loads(text) if path.suffix == ".toml" else yaml.safe_load(text.expandtabs())
+    except (ValueError, yaml.YAMLError) as error:
+        raise RevsynthError(f"cannot read the build tags in {path.name}") from error
+    return list(as_texts(as_object(as_object(settings).get("run")).get("build-tags")))
+
+
 TOOL = Tool(
     _NAME,
     aliases=("golangci",),
@@ -93,6 +109,7 @@ TOOL = Tool(
     needs_settings=True,
     unit_files=go.GO_UNIT,
     is_whole_project=True,
+    build=go.build(_build_tags),
     env=(*go.OFFLINE, ("GOLANGCI_LINT_CACHE", SHARED_CACHE)),
     nothing_to_do=go.NO_PACKAGES,
     gave_up=go.MODULE_MISSING,

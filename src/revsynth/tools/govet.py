@@ -133,7 +133,8 @@ def _leftover(log: str) -> str:
 TOOL = Tool(
     "govet",
     aliases=("go vet", "go-vet", "vet"),
-    command=("go", "vet", "-json", "./..."),
+    command=("go", "vet", "-json"),
+    operands=go.ALL_PACKAGES,
     format="govet-json",
     version_args=("version",),
     include=go.GO_FILES,
@@ -144,6 +145,7 @@ TOOL = Tool(
     needs_settings=True,
     unit_files=go.GO_UNIT,
     is_whole_project=True,
+    build=go.build(),
     env=go.OFFLINE,
     reports_on_stderr=True,
     nothing_to_do=go.NO_PACKAGES,

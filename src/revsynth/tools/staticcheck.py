@@ -56,7 +56,8 @@ def _place(item: Json, locator: Locator) -> Place:
 
 TOOL = Tool(
     "staticcheck",
-    command=("staticcheck", "-f", "json", "./..."),
+    command=("staticcheck", "-f", "json"),
+    operands=go.ALL_PACKAGES,
     format="staticcheck",
     include=go.GO_FILES,
     halting_rules="compile",
@@ -66,6 +67,7 @@ TOOL = Tool(
     needs_settings=True,
     unit_files=go.GO_UNIT,
     is_whole_project=True,
+    build=go.build(),
     env=go.OFFLINE,
     nothing_to_do=go.NO_PACKAGES,
     gave_up=go.MODULE_MISSING,

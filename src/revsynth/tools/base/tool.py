@@ -88,6 +88,15 @@ class LogStyle(Struct, frozen=True):
     column_unit: Callable[[str], Unit] = lambda rule: "utf-8"
 
 
+class Build(Struct, frozen=True):
+    """How to ask a compiler which files it builds. Its functions also get the folder that it runs in."""
+
+    # This makes the command that asks out of the tool's own.
+    command: Callable[[list[str], Path], list[str]]
+    # This reads the files from the answer. It gives None if errors in the code stopped the build.
+    files: Callable[[bytes, Path], list[Path] | None]
+
+
 class Tool(Struct, frozen=True):
     """Its module is named after it, and so is its rule table in `tools/rules/tables`, if it has one.
 
@@ -100,6 +109,8 @@ class Tool(Struct, frozen=True):
 
     # Without a command the tool is no preset, and its reports are only read.
     command: tuple[str, ...] = ()
+    # These end the command, after the user's arguments, since it takes no flags after them.
+    operands: tuple[str, ...] = ()
     # This names the reader for what the command prints. None leaves it to detection.
     format: str | None = None
     include: tuple[str, ...] = ()
@@ -151,6 +162,8 @@ class Tool(Struct, frozen=True):
     # What it finds in one file depends on the others in the unit, as with a type checker or a compiler.
     # Any change to a unit has it check all of the unit's files.
     is_whole_project: bool = False
+    # It passes over the files that its build leaves out, such as those for another platform.
+    build: Build | None = None
     # It looks up imports from a package's real path, so a snapshot's links would lead it to the work tree.
     resolves_links: bool = False
     # Its results are cached on these. The work of a tool that reads one file at a time is also split.
