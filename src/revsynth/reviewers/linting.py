@@ -60,14 +60,13 @@ class Linting(Struct, frozen=True):
 
     def left_out(self, build: Build, unit: Unit) -> list[str]:
         """The unit's files that its build leaves out. They are cached too, since asking may take a build."""
-        keys = self._keys(unit)
-        key = keys and _unless_unknown(keys.of_unit)
-        if key and (places := self.cache.get(key, "left out")) is not None:
-            return [place.file for place in places if place.file]
-        files = left_out_of_build(build, self.linter, unit, self.version, self.runner)
-        if keys and key and files is not None and _unless_unknown(keys.of_unit) == key:
-            self.cache.put(tuple(Finding("", "", "", file=file) for file in files), key, "left out")
-        return files or []
+
+        def ask() -> Run:
+            files = left_out_of_build(build, self.linter, unit, self.version, self.runner)
+            places = tuple(Finding("", "", "", file=file) for file in files or ())
+            return replace(self.linter.blank_run, findings=places, status="failed" if files is None else "ok")
+
+        return [place.file for place in self._as_a_whole(unit, ask, "left out").findings if place.file]
 
     def settings_key(self, units: Sequence[Unit]) -> list[object] | None:
         """All that a one-file linter's findings depend on, but for the files' content."""
@@ -85,7 +84,7 @@ class Linting(Struct, frozen=True):
         elif self.inputs == "file":
             run = self._file_by_file(unit, self._keys(unit))
         else:
-            run = self._as_a_whole(unit, self._keys(unit))
+            run = self._as_a_whole(unit, lambda: self._call(unit).run)
         return replace(run, reason=f"in {unit.folder}: {run.reason}") if unit.folder and run.reason else run
 
     def _keys(self, unit: Unit) -> "CacheKeys | None":
@@ -99,14 +98,16 @@ class Linting(Struct, frozen=True):
 
         return _unless_unknown(partial(CacheKeys, self.linter, unit, self.version, self.runner))
 
-    def _as_a_whole(self, unit: Unit, keys: "CacheKeys | None") -> Run:
+    def _as_a_whole(self, unit: Unit, work: Callable[[], Run], *label: str) -> Run:
+        """`work` is cached on all of the unit. A label tells it from other work on the same unit."""
+        keys = self._keys(unit)
         key = keys and _unless_unknown(keys.of_unit)
-        if key and (findings := self.cache.get(key)) is not None:
+        if key and (findings := self.cache.get(key, *label)) is not None:
             return replace(self.linter.blank_run, findings=findings)
-        run = self._call(unit).run
+        run = work()
         # A file that was saved meanwhile may have been read in either state.
         if keys and key and run.status == "ok" and _unless_unknown(keys.of_unit) == key:
-            self.cache.put(run.findings, key)
+            self.cache.put(run.findings, key, *label)
         return run
 
     def _file_by_file(self, unit: Unit, keys: "CacheKeys | None") -> Run:

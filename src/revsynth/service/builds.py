@@ -1,12 +1,13 @@
 """Learn which files under review a compiler was given, and passed over because its build leaves them out."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from revsynth.errors import RevsynthError
 from revsynth.model import Run
 from revsynth.reviewers.linting import Linting
 from revsynth.service.assignments import Assignment
 from revsynth.service.check_state import CheckState
+from revsynth.service.coverage import listing
 
 
 def left_out(
@@ -33,3 +34,12 @@ def left_out(
         except RevsynthError as error:
             warnings.append(f"cannot tell which files the build of {linter.name} leaves out: {error}")
     return files, warnings
+
+
+def unread_warnings(work: Sequence[Assignment], by_linter: Mapping[str, Collection[str]]) -> list[str]:
+    """Name the left-out files that no other reviewer reads either."""
+    unread = {file for files in by_linter.values() for file in files}
+    for each in work:
+        if unread and not (each.linter and each.linter.tool.finds_secrets):
+            unread -= set(each.files).difference(by_linter.get(each.name, ()))
+    return [f"not reviewed (left out of the build): {listing(sorted(unread))}"] if unread else []

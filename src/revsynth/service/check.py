@@ -13,7 +13,7 @@ from revsynth.reviewers.parallel import Progress, run_all
 from revsynth.service import assignments, builds
 from revsynth.service.assignments import Assignment
 from revsynth.service.check_state import CheckState, Request, check_state
-from revsynth.service.coverage import halt_warnings, listing, untaken, untaken_warning
+from revsynth.service.coverage import halt_warnings, untaken, untaken_warning
 from revsynth.service.pipeline import Outcome
 from revsynth.service.project import Project
 from revsynth.service.storing import load_store, store_check
@@ -55,7 +55,7 @@ def review_target(project: Project, target: Target, request: Request, on_progres
         gaps = [*state.warnings, *_untaken_warnings(work, state)]
         work, runs, context = _run_reviewers(work, state, on_progress)
         left_out, unknown = builds.left_out(work, runs, state)
-        gaps += [*unknown, *_unbuilt_warnings(work, left_out)]
+        gaps += [*unknown, *builds.unread_warnings(work, left_out)]
         outcome = outcome_of([*runs, *request.earlier_runs], linters, state, on_progress)
         gaps += halt_warnings(outcome.review.hidden, linters)
         is_stored = runs and not request.is_untrusted and not request.earlier_runs
@@ -102,14 +102,6 @@ def _untaken_warnings(work: list[Assignment], state: CheckState) -> list[str]:
         filter(state.request.has_share_of, state.files), taken, state.linters, state.tree, state.runner
     )
     return [untaken_warning(files)] if files else []
-
-
-def _unbuilt_warnings(work: list[Assignment], left_out: Mapping[str, Collection[str]]) -> list[str]:
-    unread = {file for files in left_out.values() for file in files}
-    for each in work:
-        if unread and not (each.linter and each.linter.tool.finds_secrets):
-            unread -= set(each.files).difference(left_out.get(each.name, ()))
-    return [f"not reviewed (left out of the build): {listing(sorted(unread))}"] if unread else []
 
 
 def _require_reviewers(linters: list[Linter], state: CheckState) -> None:

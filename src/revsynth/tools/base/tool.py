@@ -91,7 +91,7 @@ class LogStyle(Struct, frozen=True):
 class Build(Struct, frozen=True):
     """How to ask a compiler which files it builds. Its functions also get the folder that it runs in."""
 
-    # This makes the command that asks out of the tool's own.
+    # Given the tool's own command, this gives the one that asks.
     command: Callable[[list[str], Path], list[str]]
     # This reads the files from the answer. It gives None if errors in the code stopped the build.
     files: Callable[[bytes, Path], list[Path] | None]
